@@ -1,0 +1,10 @@
+/* The table of commands. Each row is defined in its cmd_NAME.c. */
+#ifndef MAPCTL_CLI_COMMANDS_H
+#define MAPCTL_CLI_COMMANDS_H
+
+#include "cli/options.h"
+
+/* NULL past the last. */
+const struct command *command_at(size_t index);
+
+#endif
