@@ -9,6 +9,8 @@ enum {
     MAX_HOSTS = 1 << 20,
     MAX_LEVELS = 32,
     MAX_THREADS = 1024,
+    MAX_LINE_BYTES = 64 << 20,
+    MAX_LOADS = 64, /* weights per vertex */
 };
 
 #endif

@@ -1,0 +1,28 @@
+/* The GRAPH operand, and the options of commands that read or write graphs. */
+#ifndef MAPCTL_CLI_INPUT_H
+#define MAPCTL_CLI_INPUT_H
+
+#include "cli/options.h"
+#include "formats/graph/formats.h"
+
+/* --input-format, --ranks, --relabel, --unweighted, --weight, --no-one-sided */
+extern const struct option input_options[];
+
+enum input_need {
+    INPUT_GRAPH,
+    INPUT_ENTRIES,    /* the entries as given, too */
+    INPUT_ANY_MATRIX, /* the same, with negative values and any shape admitted */
+};
+
+/* Reads `path` (call->operands[0], say; NULL or "-" is stdin) and says what it was. A terminal on
+ * stdin is a usage error. Release *input with graph_input_free(); after a failure it is {0}. */
+int input_read(const struct call *call, const char *path, enum input_need need,
+               struct graph_input *input, struct error *err);
+
+extern const struct option graph_output_options[]; /* --format */
+
+/* Writes to --output or stdout, in the format of --format, else of the output's suffix, else
+ * METIS. */
+int graph_output(const struct call *call, const struct graph_rows *rows, struct error *err);
+
+#endif

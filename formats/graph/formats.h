@@ -1,0 +1,95 @@
+/* The table of graph formats, and reading and writing through it. */
+#ifndef MAPCTL_FORMATS_GRAPH_FORMATS_H
+#define MAPCTL_FORMATS_GRAPH_FORMATS_H
+
+#include <stdio.h>
+
+#include "core/graph.h"
+#include "formats/lines.h"
+
+struct graph_format;
+
+/* How to read. {0} detects the format and gives the graph alone. */
+struct graph_request {
+    const struct graph_format *format; /* NULL: detect it */
+    int32_t ranks;                     /* adds silent ranks up to this many; 0: none */
+    bool relabel;                      /* numbers the ids of an edge list in sorted order */
+    bool unweighted;                   /* every pair with a non-zero entry weighs 1 */
+    const char *weight; /* an edge list's column, or monitoring's "bytes" or "messages"; or NULL */
+    bool no_one_sided;  /* leaves one-sided traffic out of monitoring files */
+    bool entries;       /* keeps the entries as given */
+    bool any_matrix;    /* with `entries`: admits negative values and any shape */
+    int threads;
+    const struct notes *notes;
+};
+
+/* What was read. Owns its arrays; {0} may be freed. */
+struct graph_input {
+    const struct graph_format *format;
+    /* Has no `start` if `any_matrix` admitted a negative value or a shape that is not square. */
+    struct graph graph;
+    /* On request: in the input's order and in vertex numbers. The zeros of dense formats are left
+     * out. Undirected formats are `symmetric`. */
+    struct entries entries;
+    char **labels; /* the input's id of each vertex, in one allocation; NULL if it is its number */
+    int32_t *cluster; /* of each vertex, from a clusters stream; else NULL */
+    int32_t cluster_count;
+    bool estimated; /* the edges between clusters are estimates */
+};
+
+/* One vertex of a graph that is being written. */
+struct graph_row {
+    size_t count;
+    const int32_t *to;          /* ascending, without the vertex itself */
+    const union weight *weight; /* each > 0 */
+    const int64_t *load;
+};
+
+/* A graph to write, which need not be in memory. Each pair is in the rows of both its ends. Writers
+ * may go through the rows several times; a row lasts until the next is asked for. */
+struct graph_rows {
+    int32_t n, load_count;
+    bool real;
+    struct graph_row (*row)(const void *context, int32_t v);
+    const void *context;
+    char *const *labels;       /* or NULL */
+    bool narrow;               /* also scales whole weights that 32-bit tools would refuse */
+    const struct notes *notes; /* told how weights were scaled */
+};
+
+enum likeness { UNLIKE, POSSIBLE, CERTAIN };
+
+/* A reader fills either `graph` or `entries` of a zeroed *input; graph_read() derives the other,
+ * and frees *input after a failure. A writer leaves write errors in the stream. */
+struct graph_format {
+    const char *name;
+    const char *suffix;    /* that tells the format, or NULL */
+    const char *signature; /* that every such file starts with, or NULL */
+    /* For formats without a signature: judges by the first lines. */
+    enum likeness (*resembles)(struct span head, const struct graph_request *request);
+    int (*read)(struct lines *in, const struct graph_request *request, struct graph_input *input,
+                struct error *err);
+    /* In place of `read`, for a format of several files. A folder is given to this one. */
+    int (*read_path)(const char *path, const struct graph_request *request,
+                     struct graph_input *input, struct error *err);
+    void (*write)(FILE *out, const struct graph_rows *rows);
+};
+
+/* The index-th format that can be read, or written; NULL past the last. METIS is the first. */
+const struct graph_format *graph_reader_at(size_t index);
+const struct graph_format *graph_writer_at(size_t index);
+
+/* The format that a file's suffix tells, also before ".gz"; NULL if none does. */
+const struct graph_format *graph_format_of_path(const char *path);
+
+/* A NULL path, or "-", is stdin. After a failure *input is {0}. */
+int graph_read_path(const char *path, const struct graph_request *request,
+                    struct graph_input *input, struct error *err);
+int graph_read(struct lines *in, const struct graph_request *request, struct graph_input *input,
+               struct error *err);
+void graph_input_free(struct graph_input *input);
+
+/* Borrows the graph. */
+struct graph_rows graph_rows_of(const struct graph *graph, const struct notes *notes);
+
+#endif
