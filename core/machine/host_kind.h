@@ -1,0 +1,46 @@
+/* The inside of a host, which all hosts of one kind share. */
+#ifndef MAPCTL_CORE_MACHINE_HOST_KIND_H
+#define MAPCTL_CORE_MACHINE_HOST_KIND_H
+
+#include "core/tree.h"
+
+/* A core that the launcher sees. Its index in its host kind is its logical number. */
+struct core {
+    int32_t first_cpu, cpu_count; /* its hardware threads in the kind's `cpus` */
+    int32_t speed;                /* 0 for the host's fastest kind of core, 1 for the next, ... */
+    bool barred; /* outside the job's affinity mask: it has a number, but takes no rank */
+};
+
+enum gpu_vendor { GPU_NVIDIA, GPU_AMD, GPU_INTEL };
+
+/* All of one vendor and in PCI order: the index is what the vendor's visibility variable takes. */
+struct gpu {
+    enum gpu_vendor vendor;
+    int32_t first_core, core_count; /* the logical cores nearest to it; at least one */
+};
+
+/* Owns its arrays; {0} may be freed. */
+struct host_kind {
+    int32_t core_count, cpu_count, gpu_count;
+    struct core *cores;
+    int32_t *cpus; /* OS numbers, core by core: an index is a logical hardware thread's number */
+    struct gpu *gpus;
+    struct tree tree; /* one slot per core; its distances are not set */
+};
+
+/* Allocates zeroed arrays of these sizes, and a tree without levels. */
+int host_kind_new(struct host_kind *kind, int32_t cores, int32_t cpus, int32_t gpus,
+                  struct error *err);
+
+/* The host as a launcher sees it when a cgroup allows only the CPUs with allowed[i] set, i being
+ * an index into `cpus`: the rest is gone and the cores are numbered anew. One must be allowed. */
+int host_kind_restrict(const struct host_kind *kind, const bool *allowed, struct host_kind *out,
+                       struct error *err);
+
+/* The cores that are not barred. */
+int32_t host_kind_usable(const struct host_kind *kind);
+
+bool host_kind_equal(const struct host_kind *a, const struct host_kind *b);
+void host_kind_free(struct host_kind *kind);
+
+#endif
