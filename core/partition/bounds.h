@@ -1,0 +1,21 @@
+/* A problem's imbalance and shares as the loads that each cluster may hold. */
+#ifndef MAPCTL_CORE_PARTITION_BOUNDS_H
+#define MAPCTL_CORE_PARTITION_BOUNDS_H
+
+#include "core/partition/partition.h"
+
+/* Owns its arrays; {0} may be freed. */
+struct bounds {
+    int32_t parts, kinds;
+    int64_t *total;        /* of each kind of load */
+    int64_t *least, *most; /* kinds x parts: see bounds_at() */
+};
+
+int bounds_build(const struct partition_problem *problem, struct bounds *out, struct error *err);
+void bounds_free(struct bounds *bounds);
+
+static inline size_t bounds_at(const struct bounds *bounds, int32_t p, int32_t kind) {
+    return (size_t)kind * bounds->parts + p;
+}
+
+#endif

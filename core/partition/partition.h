@@ -1,0 +1,46 @@
+/* Divides a graph's vertices, or a matrix's rows, into clusters that keep their constraints. */
+#ifndef MAPCTL_CORE_PARTITION_PARTITION_H
+#define MAPCTL_CORE_PARTITION_PARTITION_H
+
+#include "core/graph.h"
+#include "core/search.h"
+
+struct partition_problem {
+    const struct graph *graph;
+    const struct entries *rows; /* for a method that clusters rows: one for each vertex */
+    int32_t parts;
+    const double *share; /* each cluster's fraction of the whole, all > 0; NULL for equal ones */
+    /* With t as its share of a kind of load, a cluster holds at most max(ceil(t), floor(t + this
+     * many percent)), and at 0 no less than floor(t). Infinite for free sizes. */
+    double imbalance;
+    bool connected; /* each cluster is to be in one piece */
+    struct search search;
+};
+
+/* Owns its arrays; {0} may be freed. */
+struct partition {
+    int32_t *part; /* of each vertex */
+    /* The rest is set by methods that cluster rows. */
+    double *centre; /* parts x columns, by cluster */
+    double inertia; /* the sum of the rows' squared distances to their centres */
+    int steps;
+    bool converged;
+};
+
+struct method {
+    const char *name;
+    bool clusters_rows;
+    /* Fills out->part, which is allocated. */
+    int (*run)(const struct partition_problem *problem, struct partition *out, struct error *err);
+};
+
+/* The index-th row of the table, the default first; NULL past the last. */
+const struct method *method_at(size_t index);
+
+/* No cluster is empty and every constraint holds, or the error names the one that does not, with
+ * the best that was reached. Equal clusters are numbered by their lowest vertex. */
+int partition_run(const struct method *method, const struct partition_problem *problem,
+                  struct partition *out, struct error *err);
+void partition_free(struct partition *partition);
+
+#endif

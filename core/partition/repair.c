@@ -1,0 +1,142 @@
+#include "core/partition/repair.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+
+#include "core/heap.h"
+#include "core/memory.h"
+#include "core/partition/metrics.h"
+
+/* The vertices that are held least by their clusters go, from large clusters if there are any. */
+static bool take_loosest(const struct graph *graph, int32_t parts, int32_t *part, int32_t *size) {
+    struct keyed *order = array_new(graph->n, sizeof *order);
+    if (!order) return false;
+    for (int32_t v = 0; v < graph->n; v++)
+        order[v] = (struct keyed){-pull_of(graph, part, v, part[v]), v};
+    keyed_sort(order, graph->n);
+    const int32_t keeps[] = {(graph->n + parts - 1) / parts, 1};
+    int32_t empty = 0;
+    for (size_t pass = 0; pass < COUNT_OF(keeps); pass++)
+        for (int32_t i = 0; i < graph->n; i++) {
+            const int32_t v = order[i].id;
+            while (empty < parts && size[empty] > 0) empty++;
+            if (empty == parts || size[part[v]] <= keeps[pass]) continue;
+            size[part[v]]--;
+            size[part[v] = empty]++;
+        }
+    free(order);
+    return true;
+}
+
+bool fill_empty_clusters(const struct graph *graph, int32_t parts, int32_t *part) {
+    int32_t *size = array_new(parts, sizeof *size), used = 0;
+    if (!size) return false;
+    for (int32_t v = 0; v < graph->n; v++) used += size[part[v]]++ == 0;
+    const bool ok = used == parts || take_loosest(graph, parts, part, size);
+    free(size);
+    return ok;
+}
+
+/* The vertices in `queue` keep their clusters, and the others take that of the first to reach
+ * them. */
+static void flood(const struct graph *graph, int32_t *part, int32_t *queue, int32_t count,
+                  bool *reached) {
+    for (int32_t i = 0; i < count; i++) reached[queue[i]] = true;
+    for (int32_t i = 0; i < count; i++)
+        for (size_t e = graph->start[queue[i]]; e < graph->start[queue[i] + 1]; e++) {
+            const int32_t u = graph->to[e];
+            if (reached[u]) continue;
+            reached[u] = true;
+            part[u] = part[queue[i]];
+            queue[count++] = u;
+        }
+}
+
+/* Leaves each cluster its largest piece, and shares out the others among their neighbours. Sets
+ * *strays to the pieces too many that remain, in components where no cluster stayed. */
+static bool join_pieces(const struct graph *graph, int32_t parts, int32_t *part, int32_t *strays) {
+    int32_t *piece = array_new(graph->n, sizeof *piece), *size = array_new(graph->n, sizeof *size);
+    struct keyed *largest = array_new(parts, sizeof *largest);
+    bool *reached = array_new(graph->n, sizeof *reached);
+    const bool ok = piece && size && largest && reached;
+    if (ok && partition_pieces(graph, part, piece) > parts) {
+        for (int32_t v = 0; v < graph->n; v++)
+            if (++size[piece[v]] > largest[part[v]].key)
+                largest[part[v]] = (struct keyed){size[piece[v]], piece[v]};
+        int32_t *queue = size, count = 0;
+        for (int32_t v = 0; v < graph->n; v++)
+            if (piece[v] == largest[part[v]].id) queue[count++] = v;
+        flood(graph, part, queue, count, reached);
+        *strays = partition_pieces(graph, part, piece) - parts;
+    }
+    free(piece);
+    free(size);
+    free(largest);
+    free(reached);
+    return ok;
+}
+
+static double total_fault(const struct ledger *ledger) {
+    double fault = 0;
+    for (int32_t p = 0; p < ledger->bounds->parts; p++)
+        fault += ledger_fault(ledger, p, NO_VERTEX, NO_VERTEX);
+    return fault;
+}
+
+bool partition_repair(const struct partition_problem *problem, const struct bounds *bounds,
+                      int32_t *part, uint64_t seed, double *fault) {
+    int32_t strays = 0;
+    if (problem->connected && !join_pieces(problem->graph, problem->parts, part, &strays))
+        return false;
+    struct ledger ledger;
+    bool ok = ledger_open(&ledger, problem, bounds, part);
+    if (ok && total_fault(&ledger) > 0) ok = repair_by_chains(&ledger, seed);
+    if (ok && total_fault(&ledger) > 0) ok = repair_by_trades(&ledger);
+    if (ok) *fault = total_fault(&ledger) + strays;
+    ledger_close(&ledger);
+    return ok;
+}
+
+static void name_worst_bound(const struct partition_problem *problem, const struct ledger *ledger,
+                             struct error *err) {
+    const struct bounds *bounds = ledger->bounds;
+    int32_t worst_kind = 0;
+    size_t worst = 0;
+    double largest = 0, needed = 0;
+    for (int32_t kind = 0; kind < bounds->kinds; kind++)
+        for (int32_t p = 0; p < bounds->parts && bounds->total[kind]; p++) {
+            const size_t at = bounds_at(bounds, p, kind);
+            const double fair = (double)bounds->total[kind] *
+                                (problem->share ? problem->share[p] : 1.0 / bounds->parts);
+            const double excess = (double)ledger_excess(ledger, p, kind) / fair;
+            if (excess > 0) needed = fmax(needed, (double)ledger->load[at] / fair - 1);
+            if (fabs(excess) <= largest) continue;
+            largest = fabs(excess);
+            worst = at;
+            worst_kind = kind;
+        }
+    char what[48] = "size";
+    if (problem->graph->load_count) snprintf(what, sizeof what, "vertex weight");
+    if (bounds->kinds > 1) snprintf(what, sizeof what, "vertex weight %d", worst_kind + 1);
+    const bool over = ledger->load[worst] > bounds->most[worst];
+    error_fill(err, false, NULL, 0, NULL,
+               "found no %d %sclusters within an imbalance of %g%%: at best one has %s %s %" PRId64
+               ", where the %s allowed is %" PRId64,
+               bounds->parts, problem->connected ? "connected " : "", problem->imbalance, what,
+               bounds->kinds > 1 ? "at" : "of", ledger->load[worst], over ? "most" : "least",
+               over ? bounds->most[worst] : bounds->least[worst]);
+    error_hint(err, "that one needs --imbalance %.0f; or try another -k%s",
+               fmax(1, ceil(100 * needed)), problem->connected ? ", or without --connected" : "");
+}
+
+int repair_refusal(const struct partition_problem *problem, const struct bounds *bounds,
+                   int32_t *part, struct error *err) {
+    struct ledger ledger;
+    if (ledger_open(&ledger, problem, bounds, part))
+        name_worst_bound(problem, &ledger, err);
+    else
+        (void)error_memory(err);
+    ledger_close(&ledger);
+    return -1;
+}
