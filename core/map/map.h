@@ -5,12 +5,22 @@
 #include "core/search.h"
 #include "core/tree.h"
 
+enum objective {
+    OBJECTIVE_COST,
+    OBJECTIVE_BOTTLENECK, /* first the most traffic that leaves any one host, then the cost */
+};
+
 struct map_problem {
     const struct graph *graph;
     const struct tree *tree; /* has at least as many slots as the graph has ranks */
     /* The tree's level whose groups are hosts, or -1 if all slots are on one host. */
     int host_level;
     struct search search;
+    /* The rest may be zero. It is for map_ranks(): a strategy's `run` does not look at it. */
+    enum objective objective;
+    const int32_t *cluster; /* of each rank, below `clusters`: the ranks to keep together */
+    int32_t clusters;
+    const struct notes *notes;
 };
 
 struct strategy {
