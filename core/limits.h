@@ -10,6 +10,7 @@ enum {
     MAX_LEVELS = 32,
     MAX_THREADS = 1024,
     MAX_LINE_BYTES = 64 << 20,
+    MAX_UNDECIDED_BYTES = 1 << 30, /* of input whose first lines fit two formats */
     MAX_LOADS = 64, /* weights per vertex */
 };
 

@@ -154,6 +154,14 @@ int lines_next_data(struct lines *in, const char *comments, struct error *err) {
     return rc;
 }
 
+int lines_need(struct lines *in, const char *comments, const char *what, struct error *err) {
+    const int rc = lines_next_data(in, comments, err);
+    if (rc != 0) return rc < 0 ? -1 : 0;
+    const char *hint = "is it truncated? Did the command that wrote it fail?";
+    if (in->line == 0) return lines_error(in, err, hint, "the input is empty");
+    return lines_error(in, err, hint, "the input ends before %s", what);
+}
+
 static int take_word(struct lines *in, const char *what, struct span *word, struct error *err) {
     if (span_word(&in->rest, word)) return 0;
     return lines_error(in, err, "is the file truncated, or in another format?",

@@ -36,6 +36,9 @@ int lines_next(struct lines *in, struct error *err);
 /* The same, but passes over blank lines and those that start with one of the `comments` bytes. */
 int lines_next_data(struct lines *in, const char *comments, struct error *err);
 
+/* The same, but the end of the input is an error that names `what` is missing. Returns 0 or -1. */
+int lines_need(struct lines *in, const char *comments, const char *what, struct error *err);
+
 /* The next `size` unread bytes, or fewer at the end of the input; a NUL follows the input's last.
  * lines_skip() then consumes some of them. */
 int lines_peek(struct lines *in, size_t size, struct span *bytes, struct error *err);

@@ -57,7 +57,8 @@ struct graph_rows {
     const struct notes *notes; /* told how weights were scaled */
 };
 
-enum likeness { UNLIKE, POSSIBLE, CERTAIN };
+/* FAINT: if no other format is likelier, this one has the best message for what is wrong. */
+enum likeness { UNLIKE, FAINT, POSSIBLE, CERTAIN };
 
 /* A reader fills either `graph` or `entries` of a zeroed *input; graph_read() derives the other,
  * and frees *input after a failure. A writer leaves write errors in the stream. */

@@ -1,0 +1,263 @@
+/* METIS graphs. A large file is parsed in blocks of lines, each split among the threads. */
+#include <endian.h>
+#include <inttypes.h>
+#include <string.h>
+
+#include "core/limits.h"
+#include "core/parallel.h"
+#include "formats/graph/adjacency.h"
+#include "formats/graph/weights.h"
+
+enum { MAX_PARTS = 16, MIN_PART_BYTES = 1 << 16, PART_BYTES = 1 << 20 };
+
+struct header {
+    int64_t n, edges, load_count;
+    bool sizes, weights; /* whether rows start with a size, and neighbours have a weight */
+    bool padded;         /* the flags have leading zeros, as no other format's numbers do */
+    long line;
+};
+
+static bool is_comment(struct span line) {
+    return line.at < line.end && (*line.at == '%' || *line.at == '#');
+}
+
+static bool has_word(struct span rest) {
+    return span_length(span_trim(rest)) > 0;
+}
+
+static int parse_header(struct lines *in, struct header *header, struct error *err) {
+    *header = (struct header){.line = in->line};
+    if (lines_integer(in, "the number of vertices", 1, MAX_VERTICES, &header->n, err) < 0 ||
+        lines_integer(in, "the number of edges", 0, MAX_EDGES, &header->edges, err) < 0)
+        return -1;
+    struct span word;
+    int64_t flags = 0;
+    if (span_word(&in->rest, &word) && (!span_integer(word, &flags) || flags < 0 || flags > 111 ||
+                                        flags % 10 > 1 || flags / 10 % 10 > 1))
+        return lines_error(in, err, "the header is VERTICES EDGES, then 001 for edge weights",
+                           "the format flags cannot be '%.*s'", SHOWN(word));
+    header->padded = span_length(word) > 1 && *word.at == '0';
+    header->sizes = flags / 100;
+    header->weights = flags % 10;
+    const bool loaded = flags / 10 % 10;
+    if (has_word(in->rest) && lines_integer(in, "the number of weights per vertex", 0,
+                                            loaded ? MAX_LOADS : 1, &header->load_count, err) < 0)
+        return -1;
+    if (!loaded || !header->load_count) header->load_count = loaded;
+    return lines_end(in, err);
+}
+
+/* Takes the usual word, digits after one space or none, eight bytes at a time and without a branch
+ * on its length. Returns false, and takes nothing, for any other word and near `limit`. */
+static inline bool take_quickly(const char **at, const char *limit, int64_t *value) {
+    if (limit - *at < 24) return false;
+    const char *next = *at + (**at == ' ');
+    uint64_t bytes;
+    memcpy(&bytes, next, sizeof bytes);
+    bytes = le64toh(bytes) ^ 0x3030303030303030U;
+    const uint64_t others = ((bytes + 0x7676767676767676U) | bytes) & 0x8080808080808080U;
+    const int length = others ? __builtin_ctzll(others) / 8 : 8;
+    if (length == 0) return false;
+    bytes <<= 64 - 8 * length;
+    bytes = (bytes * 10 + (bytes >> 8)) & 0x00ff00ff00ff00ffU;
+    bytes = (bytes * 100 + (bytes >> 16)) & 0x0000ffff0000ffffU;
+    bytes = (bytes * 10000 + (bytes >> 32)) & 0xffffffffU;
+    next += length;
+    for (int more = 0; length == 8 && more < 10 && is_digit(*next); more++)
+        bytes = bytes * 10 + (uint64_t)(*next++ - '0');
+    if (*next != ' ' && *next != '\n' && !is_blank(*next)) return false;
+    *value = (int64_t)bytes;
+    *at = next;
+    return true;
+}
+
+struct reader {
+    const char *path;
+    struct header header;
+    struct graph_request request;
+    struct adjacency rows;
+    /* The block at hand: each thread's text and, once parsed, its rows and lines. */
+    struct span text[MAX_PARTS];
+    struct adjacency parts[MAX_PARTS];
+    long lines[MAX_PARTS];
+};
+
+/* Takes neighbours for as long as they are written the usual way. */
+static void take_usual_arcs(const struct reader *reader, struct span *rest, const char *limit,
+                            struct adjacency *rows) {
+    if (rows->graph.real || reader->request.unweighted) return;
+    const uint64_t n = (uint64_t)reader->header.n;
+    const bool weights = reader->header.weights;
+    int32_t *const to = rows->graph.to;
+    union weight *const weight = rows->graph.weight;
+    size_t arcs = rows->arcs;
+    const char *at = rest->at, *taken = at;
+    int64_t id, value = 1;
+    while (take_quickly(&at, limit, &id) && (uint64_t)id - 1 < n &&
+           (!weights || take_quickly(&at, limit, &value))) {
+        to[arcs] = (int32_t)(id - 1);
+        weight[arcs++].whole = value;
+        taken = at;
+    }
+    rest->at = taken;
+    rows->arcs = arcs;
+}
+
+static int parse_row(const struct reader *reader, struct lines *in, const char *limit,
+                     struct adjacency *rows, struct error *err) {
+    const struct header *header = &reader->header;
+    if (!adjacency_reserve(rows, 1, span_length(in->rest) / 2 + 1)) return error_memory(err);
+    int64_t id;
+    if (header->sizes && lines_integer(in, "the vertex's size", 0, INT64_MAX, &id, err) < 0)
+        return -1;
+    for (int64_t i = 0; i < header->load_count; i++)
+        if (lines_integer(in, "the vertex's weight", 0, INT64_MAX,
+                          &rows->graph.load[rows->graph.n * header->load_count + i], err) < 0)
+            return -1;
+    for (;;) {
+        take_usual_arcs(reader, &in->rest, limit, rows);
+        if (in->rest.at == in->rest.end || !has_word(in->rest)) break;
+        struct number weight = {{.whole = 1}, false};
+        if (lines_integer(in, "a neighbour", 1, header->n, &id, err) < 0 ||
+            (header->weights && weight_take(in, &reader->request, &weight, err) < 0))
+            return -1;
+        adjacency_add(rows, (int32_t)(id - 1), weight);
+    }
+    adjacency_end_row(rows, in->line);
+    return 0;
+}
+
+/* Advances *line over the text. */
+static int parse_text(const struct reader *reader, struct span text, long *line,
+                      struct adjacency *rows, struct error *err) {
+    struct lines in = {.path = reader->path, .line = *line};
+    while (span_line(&text, &in.rest)) {
+        in.line++;
+        in.rest = span_trim(in.rest);
+        if (is_comment(in.rest)) continue;
+        if (rows->graph.n < reader->header.n) {
+            if (parse_row(reader, &in, text.end, rows, err) < 0) return -1;
+        } else if (has_word(in.rest)) {
+            return lines_error(&in, err, "correct the header; an empty line is a vertex too",
+                               "more than the header's %" PRId64 " vertices", reader->header.n);
+        }
+    }
+    *line = in.line;
+    return 0;
+}
+
+static bool parse_part(void *context, size_t index, int worker) {
+    (void)worker;
+    struct reader *reader = context;
+    struct adjacency part = reader->parts[index]; /* a copy: its neighbours share a cache line */
+    part.graph.n = 0;
+    part.arcs = 0;
+    part.graph.real = reader->rows.graph.real;
+    part.graph.load_count = reader->rows.graph.load_count;
+    reader->lines[index] = 0;
+    struct error unused;
+    const int rc = parse_text(reader, reader->text[index], &reader->lines[index], &part, &unused);
+    reader->parts[index] = part;
+    return rc == 0 && part.graph.real == reader->rows.graph.real;
+}
+
+/* Returns false, with nothing added, wherever the outcome depends on the rows before a part: at an
+ * error, at the first fraction and past the last vertex. One thread then does the block again. */
+static bool parse_in_parts(struct reader *reader, struct span block, size_t count, long *line) {
+    for (size_t i = 0; i < count; i++) {
+        struct span tail = {block.at + span_length(block) / (count - i), block.end}, cut;
+        span_line(&tail, &cut);
+        reader->text[i] = (struct span){block.at, tail.at};
+        block = tail;
+    }
+    if (!parallel_for((int)count, count, parse_part, reader)) return false;
+    long before[MAX_PARTS + 1] = {*line};
+    int64_t n = reader->rows.graph.n;
+    for (size_t i = 0; i < count; i++) {
+        before[i + 1] = before[i] + reader->lines[i];
+        n += reader->parts[i].graph.n;
+    }
+    if (n > reader->header.n || !adjacency_join(&reader->rows, reader->parts, before, count))
+        return false;
+    *line = before[count];
+    return true;
+}
+
+static int read_rows(struct reader *reader, struct lines *in, struct error *err) {
+    const int wanted = reader->request.threads;
+    const size_t threads = wanted < 1 ? 1 : wanted > MAX_PARTS ? MAX_PARTS : (size_t)wanted;
+    for (;;) {
+        struct span block;
+        const size_t size = threads > 1 ? threads * PART_BYTES : MIN_PART_BYTES;
+        if (lines_peek_whole(in, size, &block, err) < 0) return -1;
+        if (block.at == block.end) break;
+        size_t parts = span_length(block) / MIN_PART_BYTES;
+        if (parts > threads) parts = threads;
+        if ((parts < 2 || !parse_in_parts(reader, block, parts, &in->line)) &&
+            parse_text(reader, block, &in->line, &reader->rows, err) < 0)
+            return -1;
+        lines_skip(in, span_length(block));
+        if (reader->rows.arcs > 2 * (size_t)MAX_EDGES)
+            return lines_error(in, err, "drop the lightest traffic", "more than %d edges", MAX_EDGES);
+    }
+    if (reader->rows.graph.n == reader->header.n) return 0;
+    return lines_error(in, err, "is it truncated? A vertex without neighbours needs an empty line",
+                       "the file ends after %d of the header's %" PRId64 " vertices",
+                       reader->rows.graph.n, reader->header.n);
+}
+
+static int metis_read(struct lines *in, const struct graph_request *request,
+                      struct graph_input *input, struct error *err) {
+    struct reader reader = {.path = in->path, .request = *request};
+    reader.request.any_matrix = false;
+    if (lines_need(in, "%#", "the header", err) < 0 || parse_header(in, &reader.header, err) < 0)
+        return -1;
+    reader.rows.graph.load_count = (int32_t)reader.header.load_count;
+    int rc = read_rows(&reader, in, err);
+    for (size_t i = 0; i < MAX_PARTS; i++) adjacency_free(&reader.parts[i]);
+    const struct adjacency_claim claim = {in->path, reader.header.line, 2 * reader.header.edges, 1};
+    if (rc == 0) rc = adjacency_finish(&reader.rows, claim, request, input, err);
+    adjacency_free(&reader.rows);
+    return rc;
+}
+
+static enum likeness metis_resembles(struct span head, const struct graph_request *request) {
+    (void)request;
+    struct lines in = {0};
+    struct header header = {0};
+    struct error unused;
+    int64_t rows = 0;
+    while (span_line(&head, &in.rest)) {
+        if (!has_word(in.rest) || is_comment(span_trim(in.rest))) continue;
+        if (header.n)
+            rows++;
+        else if (parse_header(&in, &header, &unused) < 0)
+            return UNLIKE;
+    }
+    if (header.n == 0 || rows > header.n) return UNLIKE;
+    return header.padded ? CERTAIN : POSSIBLE;
+}
+
+static void metis_write(FILE *out, const struct graph_rows *rows) {
+    const struct row_totals totals = row_totals(rows);
+    const long double scale =
+        weight_scale(rows, totals, rows->narrow && totals.heaviest > INT32_MAX);
+    fprintf(out, "%d %zu 0%d1", rows->n, totals.pairs, rows->load_count > 0);
+    if (rows->load_count > 1) put_integer(out, ' ', rows->load_count);
+    fputc('\n', out);
+    for (int32_t v = 0; v < rows->n && !ferror(out); v++) {
+        const struct graph_row row = rows->row(rows->context, v);
+        for (int32_t i = 0; i < rows->load_count; i++) put_integer(out, i ? ' ' : 0, row.load[i]);
+        for (size_t i = 0; i < row.count; i++) {
+            put_integer(out, i || rows->load_count ? ' ' : 0, row.to[i] + 1);
+            put_integer(out, ' ', weight_scaled(row.weight[i], rows->real, scale));
+        }
+        fputc('\n', out);
+    }
+}
+
+const struct graph_format metis_format = {.name = "metis",
+                                          .suffix = ".graph",
+                                          .resembles = metis_resembles,
+                                          .read = metis_read,
+                                          .write = metis_write};

@@ -1,0 +1,124 @@
+/* Reading a graph: the steps before and after a format's own reader. */
+#include <string.h>
+#include <sys/stat.h>
+
+#include "core/memory.h"
+#include "formats/graph/adjacency.h"
+#include "formats/graph/detect.h"
+#include "formats/graph/labels.h"
+
+void graph_input_free(struct graph_input *input) {
+    graph_free(&input->graph);
+    entries_free(&input->entries);
+    free(input->labels);
+    free(input->cluster);
+    *input = (struct graph_input){0};
+}
+
+static bool is_traffic(const struct entries *entries) {
+    for (size_t i = 0; i < entries->count; i++)
+        if (weight_value(entries->items[i].value, entries->real) < 0) return false;
+    return entries->rows == entries->columns;
+}
+
+/* Silent ranks have a load of 1. */
+static int grow_graph(struct graph *graph, int32_t n, struct error *err) {
+    const size_t loads = (size_t)graph->load_count;
+    size_t start_room = 0, load_room = 0;
+    if (!array_reserve(&graph->start, &start_room, (size_t)n + 1, sizeof *graph->start) ||
+        !array_reserve(&graph->load, &load_room, n * loads, sizeof *graph->load))
+        return error_memory(err);
+    for (size_t i = graph->n * loads; i < n * loads; i++) graph->load[i] = 1;
+    for (; graph->n < n; graph->n++) graph->start[graph->n + 1] = graph->start[graph->n];
+    return 0;
+}
+
+static int add_silent_ranks(struct graph_input *input, const char *path, int32_t ranks,
+                            struct error *err) {
+    const int32_t n = input->graph.start ? input->graph.n : input->entries.rows;
+    if (ranks == n) return 0;
+    if (ranks < n)
+        return error_at(err, path, 0, "--ranks only adds ranks; --relabel closes gaps between ids",
+                        "the input has %d ranks, more than --ranks %d", n, ranks);
+    if (input->cluster)
+        return error_at(err, path, 0, "give --ranks to partition instead",
+                        "--ranks cannot add to a clusters stream");
+    if (input->labels && !labels_extend(&input->labels, n, ranks)) return error_memory(err);
+    if (input->entries.columns == n) input->entries.columns = ranks;
+    input->entries.rows = ranks;
+    return input->graph.start ? grow_graph(&input->graph, ranks, err) : 0;
+}
+
+static int complete(struct graph_input *input, const char *path,
+                    const struct graph_request *request, struct error *err) {
+    struct graph *graph = &input->graph;
+    struct entries *entries = &input->entries;
+    if (!graph->start && !request->any_matrix) {
+        if (entries->columns > entries->rows) entries->rows = entries->columns;
+        entries->columns = entries->rows;
+    }
+    if (request->ranks && add_silent_ranks(input, path, request->ranks, err) < 0) return -1;
+    if (!graph->start && entries->rows == 0)
+        return error_at(err, path, 0, "for ranks without any traffic, give --ranks",
+                        "the input has no ranks");
+    if (!graph->start && is_traffic(entries) && graph_build(entries, graph, err) < 0) return -1;
+    if (graph->start && request->unweighted) {
+        for (size_t e = 0; e < graph->start[graph->n]; e++) graph->weight[e].whole = 1;
+        graph->real = false;
+    }
+    if (!request->entries)
+        entries_free(entries);
+    else if (graph->start && !entries->items)
+        return entries_of_rows(graph, entries, err);
+    return 0;
+}
+
+/* `in` is NULL for a format of several files. */
+static int read_as(const struct graph_format *format, const char *path, struct lines *in,
+                   const struct graph_request *request, struct graph_input *input,
+                   struct error *err) {
+    int rc = format->read_path ? format->read_path(path, request, input, err)
+                               : format->read(in, request, input, err);
+    if (rc == 0) rc = complete(input, path, request, err);
+    input->format = format;
+    if (rc < 0) graph_input_free(input);
+    return rc;
+}
+
+int graph_read(struct lines *in, const struct graph_request *request, struct graph_input *input,
+               struct error *err) {
+    *input = (struct graph_input){0};
+    bool guessed = false;
+    const struct graph_format *format =
+        request->format ? request->format : graph_detect(in, request, &guessed, err);
+    if (!format) return -1;
+    if (read_as(format, in->path, in, request, input, err) == 0) return 0;
+    if (guessed && err->file[0]) {
+        const size_t used = strlen(err->hint);
+        snprintf(err->hint + used, sizeof err->hint - used,
+                 " (read as %s; --input-format names another format)", format->name);
+    }
+    return -1;
+}
+
+static const struct graph_format *format_of_folder(const char *path) {
+    struct stat status;
+    if (!path || stat(path, &status) != 0 || !S_ISDIR(status.st_mode)) return NULL;
+    const struct graph_format *format;
+    for (size_t i = 0; (format = graph_reader_at(i)); i++)
+        if (format->read_path) break;
+    return format;
+}
+
+int graph_read_path(const char *path, const struct graph_request *request,
+                    struct graph_input *input, struct error *err) {
+    *input = (struct graph_input){0};
+    const struct graph_format *format = request->format ? request->format : format_of_folder(path);
+    if (format && format->read_path)
+        return read_as(format, path ? path : "-", NULL, request, input, err);
+    struct lines in;
+    if (lines_open(&in, path, err) < 0) return -1;
+    const int rc = graph_read(&in, request, input, err);
+    lines_close(&in);
+    return rc;
+}
