@@ -2,6 +2,7 @@
 
 /* clang-format off */
 static const struct command *const commands[] = {
+    &convert_command,
     NULL,
 };
 /* clang-format on */

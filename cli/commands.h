@@ -4,6 +4,8 @@
 
 #include "cli/options.h"
 
+extern const struct command convert_command;
+
 /* NULL past the last. */
 const struct command *command_at(size_t index);
 

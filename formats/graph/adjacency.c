@@ -12,7 +12,8 @@ static bool resize(void *array, size_t count, size_t size) {
 
 bool adjacency_reserve(struct adjacency *rows, size_t more_rows, size_t more_arcs) {
     struct graph *graph = &rows->graph;
-    const size_t row_count = (size_t)graph->n + more_rows + 1, arc_count = rows->arcs + more_arcs + 1;
+    const size_t row_count = (size_t)graph->n + more_rows + 1,
+                 arc_count = rows->arcs + more_arcs + 1;
     if (row_count > rows->row_room) {
         const size_t room = row_count + rows->row_room / 2 + 1024;
         if (!resize(&graph->start, room, sizeof *graph->start) ||

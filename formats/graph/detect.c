@@ -19,7 +19,8 @@ static size_t list_candidates(struct span head, const struct graph_request *requ
     enum likeness best = FAINT;
     size_t count = 0;
     for (size_t i = 0; (format = graph_reader_at(i)); i++) {
-        const enum likeness likeness = format->resembles ? format->resembles(head, request) : UNLIKE;
+        const enum likeness likeness =
+            format->resembles ? format->resembles(head, request) : UNLIKE;
         if (likeness > best) {
             best = likeness;
             count = 0;

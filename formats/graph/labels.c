@@ -82,7 +82,8 @@ int labels_sort_into(const struct labels *labels, bool numeric, struct graph_inp
     const bool allocated = sorted && rank && packed;
     if (allocated) {
         for (int32_t i = 0; i < labels->count; i++)
-            sorted[i] = (struct sorted_label){numeric ? strtoll(packed[i], NULL, 10) : 0, packed[i], i};
+            sorted[i] =
+                (struct sorted_label){numeric ? strtoll(packed[i], NULL, 10) : 0, packed[i], i};
         qsort(sorted, labels->count, sizeof *sorted, by_value_and_text);
         for (int32_t i = 0; i < labels->count; i++) {
             packed[i] = sorted[i].text;

@@ -198,7 +198,8 @@ static int read_rows(struct reader *reader, struct lines *in, struct error *err)
             return -1;
         lines_skip(in, span_length(block));
         if (reader->rows.arcs > 2 * (size_t)MAX_EDGES)
-            return lines_error(in, err, "drop the lightest traffic", "more than %d edges", MAX_EDGES);
+            return lines_error(in, err, "drop the lightest traffic", "more than %d edges",
+                               MAX_EDGES);
     }
     if (reader->rows.graph.n == reader->header.n) return 0;
     return lines_error(in, err, "is it truncated? A vertex without neighbours needs an empty line",

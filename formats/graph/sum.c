@@ -5,7 +5,8 @@
 static struct number multiplied(const struct graph *graph, size_t edge, double factor) {
     struct number product = number_of(factor);
     if (graph->real || product.real ||
-        __builtin_mul_overflow(graph->weight[edge].whole, product.value.whole, &product.value.whole))
+        __builtin_mul_overflow(graph->weight[edge].whole, product.value.whole,
+                               &product.value.whole))
         return number_of(graph_weight(graph, edge) * factor);
     return product;
 }

@@ -5,8 +5,8 @@
 #include "formats/graph/formats.h"
 
 /* sum->graph += term->graph x factor, for a factor >= 0 and a *sum that starts as {0}. The sum has
- * the ranks of its largest term. Terms must have the same labels, or none. It takes over the labels,
- * and the vertex weights of the first term that has them for every rank. */
+ * the ranks of its largest term. Terms must have the same labels, or none. It takes over the
+ * labels, and the vertex weights of the first term that has them for every rank. */
 int graph_sum_add(struct graph_input *sum, struct graph_input *term, double factor,
                   struct error *err);
 

@@ -132,7 +132,8 @@ static int find_fault(const struct adjacency *rows, struct adjacency_claim claim
                                           graph->start[u + 1] - graph->start[u], sizeof v, by_id);
             const int64_t own = id_in_file(v, claim, labels), other = id_in_file(u, claim, labels);
             if (e + 1 < graph->start[v + 1] && graph->to[e + 1] == u)
-                return error_at(err, claim.path, rows->line[v], "list it once, with the summed weight",
+                return error_at(err, claim.path, rows->line[v],
+                                "list it once, with the summed weight",
                                 "vertex %" PRId64 " lists %" PRId64 " twice", own, other);
             if (!back)
                 return error_at(err, claim.path, rows->line[v],

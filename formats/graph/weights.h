@@ -17,7 +17,8 @@ static inline bool number_is_zero(struct number number) {
     return !number.real && number.value.whole == 0;
 }
 
-/* These write `before` first, unless it is 0. A real weight gets the digits that read back to it. */
+/* These write `before` first, unless it is 0. A real weight gets the digits that read back to it.
+ */
 void put_integer(FILE *out, char before, int64_t value);
 void put_weight(FILE *out, char before, union weight weight, bool real);
 
