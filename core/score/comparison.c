@@ -1,0 +1,76 @@
+#include "core/score/comparison.h"
+
+#include <math.h>
+
+#include "core/memory.h"
+#include "core/score/bound.h"
+
+double amount_share(struct amount part, struct amount whole) {
+    return amount_value(whole) > 0 ? (double)(amount_value(part) / amount_value(whole)) : 0;
+}
+
+/* Raises each level's room to the most of these cores that lie in one of its groups. */
+static int widen_room(const struct tree *tree, const int32_t *cores, int32_t count, int32_t *room,
+                      struct error *err) {
+    for (int l = 0; l < tree->depth; l++) {
+        int32_t *held = array_new(tree->level[l].count, sizeof *held);
+        if (!held) return error_memory(err);
+        for (int32_t i = 0; i < count; i++)
+            if (++held[tree->level[l].group[cores[i]]] > room[l]) room[l]++;
+        free(held);
+    }
+    return 0;
+}
+
+static bool is_uniform(const struct graph *graph) {
+    if (graph->start[graph->n] != (size_t)graph->n * (graph->n - 1)) return false;
+    double least = INFINITY, most = 0;
+    for (size_t e = 0; e < graph->start[graph->n]; e++) {
+        least = fmin(least, graph_weight(graph, e));
+        most = fmax(most, graph_weight(graph, e));
+    }
+    return least >= (1 - NEGLIGIBLE) * most;
+}
+
+static bool clearly_below(struct amount a, struct amount b) {
+    return amount_value(a) < (1 - NEGLIGIBLE) * amount_value(b);
+}
+
+static enum verdict verdict_of(const struct comparison *comparison) {
+    const struct score *best = &comparison->scores[comparison->best];
+    const struct score *usual = comparison_default(comparison);
+    if (graph_pairs(comparison->graph) == 0) return VERDICT_NO_TRAFFIC;
+    if (clearly_below(best->cost, usual->cost)) return VERDICT_GAIN;
+    if (clearly_below(score_busiest(best), score_busiest(usual))) return VERDICT_LESS_BUSY;
+    if (clearly_below(usual->cost, best->cost)) return VERDICT_WORSE;
+    if (is_uniform(comparison->graph)) return VERDICT_UNIFORM;
+    return clearly_below(comparison->bound, usual->cost) ? VERDICT_NO_GAIN : VERDICT_NEAR_BOUND;
+}
+
+int comparison_judge(struct comparison *comparison, const int32_t *slot_core, int32_t slots,
+                     int threads, struct error *err) {
+    const struct graph *graph = comparison->graph;
+    const struct tree *tree = &comparison->machine->tree;
+    int32_t room[MAX_LEVELS] = {0};
+    if (widen_room(tree, slot_core, slots, room, err) < 0) return -1;
+    for (int i = 0; i < comparison->given + BASELINES; i++) {
+        struct score *score = &comparison->scores[i];
+        if (score_measure(score, graph, comparison->machine, err) < 0 ||
+            widen_room(tree, score->core, graph->n, room, err) < 0)
+            return -1;
+        if (i < comparison->given &&
+            amount_compare(score->cost, comparison->scores[comparison->best].cost) < 0)
+            comparison->best = i;
+    }
+    comparison->total = score_crossing(comparison->scores, tree->depth);
+    if (cost_bound(graph, tree, room, threads, &comparison->bound, err) < 0) return -1;
+    comparison->verdict = verdict_of(comparison);
+    return 0;
+}
+
+void comparison_free(struct comparison *comparison) {
+    for (int i = 0; comparison->scores && i < comparison->given + BASELINES; i++)
+        score_free(&comparison->scores[i]);
+    free(comparison->scores);
+    comparison->scores = NULL;
+}

@@ -1,0 +1,50 @@
+/* Some mappings of one job beside the launchers' own orders, and what follows from that. */
+#ifndef MAPCTL_CORE_SCORE_COMPARISON_H
+#define MAPCTL_CORE_SCORE_COMPARISON_H
+
+#include "core/score/score.h"
+
+/* Differences below this share count as none. */
+#define NEGLIGIBLE 0.01
+
+enum verdict {
+    VERDICT_GAIN,        /* the best mapping is cheaper than the default order */
+    VERDICT_LESS_BUSY,   /* it is not, but its busiest host has less traffic */
+    VERDICT_NO_GAIN,     /* the default order is as good */
+    VERDICT_WORSE,       /* the default order is cheaper */
+    VERDICT_NEAR_BOUND,  /* the default order is provably as good as any mapping */
+    VERDICT_UNIFORM,     /* all pairs weigh the same, so the order of the ranks does not matter */
+    VERDICT_NO_TRAFFIC,
+};
+
+/* These follow the given mappings in `scores`. */
+enum baseline { BASELINE_DEFAULT, BASELINE_ROUND_ROBIN, BASELINES };
+
+/* Borrows the graph and the machine and owns `scores`; {0} may be freed. */
+struct comparison {
+    const struct graph *graph;
+    const struct machine *machine;
+    struct score *scores;
+    int given; /* at least 1 */
+
+    struct amount total; /* the weight of all pairs */
+    struct amount bound; /* on the cost of any mapping that fits the room */
+    int best;            /* the first of the cheapest given mappings */
+    enum verdict verdict;
+};
+
+/* Fills the second half, once each score has its name and cores. `slot_core` holds the core of each
+ * of the `slots` places that a rank may take. The room of a level is the most of these, or of any
+ * score's ranks, that lie in one of its groups. */
+int comparison_judge(struct comparison *comparison, const int32_t *slot_core, int32_t slots,
+                     int threads, struct error *err);
+void comparison_free(struct comparison *comparison);
+
+static inline const struct score *comparison_default(const struct comparison *comparison) {
+    return &comparison->scores[comparison->given + BASELINE_DEFAULT];
+}
+
+/* part / whole; 0 when the whole is. */
+double amount_share(struct amount part, struct amount whole);
+
+#endif
