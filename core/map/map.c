@@ -4,6 +4,8 @@
 #include "core/memory.h"
 
 static const struct strategy strategies[] = {
+    {"treematch", "groups ranks from the cores up, by TreeMatch's method", map_treematch, false},
+    {"grid", "finds a Cartesian grid in the traffic and tiles it", map_grid, false},
     {"packed", "rank i on the i-th core", map_packed, true},
     {"round-robin", "ranks dealt to the hosts in turn", map_round_robin, true},
 };

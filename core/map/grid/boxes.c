@@ -1,0 +1,82 @@
+/* A nesting of equal boxes is a chain of shapes from the whole grid down to one cell, each made by
+ * dividing a side of the one before by a prime. The best chain is found by dynamic programming. */
+#include "core/map/factor.h"
+#include "core/map/grid/grid.h"
+#include "core/memory.h"
+
+/* The best way on from a shape. Shapes are numbered like the cell in their far corner. */
+struct choice {
+    double saving; /* by the traffic kept inside this shape and those below */
+    int32_t prime; /* 0 until it is known */
+    int axis;
+};
+
+struct nesting {
+    const struct grid *grid;
+    const struct tree *tree;
+    struct choice *best;
+    double extent[MAX_AXES];
+};
+
+static bool is_even(const struct tree *tree) {
+    for (int l = 0; l < tree->depth; l++) {
+        const struct level *level = &tree->level[l];
+        for (int32_t g = 0; g < level->count; g++)
+            if (level->first[g + 1] - level->first[g] != level->first[1]) return false;
+    }
+    return true;
+}
+
+/* The shape is that of `extent`, and l the next level whose size the chain has to meet. */
+static double best_saving(struct nesting *n, int32_t shape, int32_t volume, int l) {
+    const struct tree *tree = n->tree;
+    struct choice *best = &n->best[shape];
+    if (volume == 1 || best->prime) return best->saving;
+    double here = 0;
+    if (l < tree->depth && volume == tree->level[l].first[1]) {
+        const double below = l + 1 < tree->depth ? tree->level[l + 1].distance : 0;
+        here = (tree->level[l].distance - below) * tree->level[l].count *
+               grid_kept(n->grid, n->extent);
+        l++;
+    }
+    const int32_t parts = l < tree->depth ? volume / tree->level[l].first[1] : volume;
+    for (int a = 0; a < n->grid->axes; a++) {
+        const int32_t side = (int32_t)n->extent[a];
+        for (int32_t rest = side, p; rest > 1;) {
+            for (p = smallest_factor(rest); rest % p == 0;) rest /= p;
+            if (parts % p != 0) continue;
+            const int32_t part = side / p,
+                          smaller = shape - (side - part) * n->grid->axis[a].stride;
+            n->extent[a] = part;
+            const double saving = here + best_saving(n, smaller, volume / p, l);
+            n->extent[a] = side;
+            if (!best->prime || saving > best->saving) *best = (struct choice){saving, p, a};
+        }
+    }
+    return best->saving;
+}
+
+/* Lists the cells of the box at the origin: those of its first part, and shifted copies of them. */
+static void list_cells(const struct nesting *n, int32_t shape, int32_t volume, int32_t *cell) {
+    if (volume == 1) {
+        cell[0] = 0;
+        return;
+    }
+    const struct choice best = n->best[shape];
+    const struct axis *axis = &n->grid->axis[best.axis];
+    const int32_t shift = (axis_position(axis, shape) + 1) / best.prime * axis->stride;
+    const int32_t part = volume / best.prime;
+    list_cells(n, shape - (best.prime - 1) * shift, part, cell);
+    for (int32_t i = part; i < volume; i++) cell[i] = cell[i - part] + shift;
+}
+
+int tile_boxes(const struct grid *grid, const struct tree *tree, int32_t *cell, struct error *err) {
+    if (!is_even(tree)) return 0;
+    struct nesting n = {grid, tree, array_new(grid->cells, sizeof *n.best), {0}};
+    if (!n.best) return error_memory(err);
+    for (int a = 0; a < grid->axes; a++) n.extent[a] = grid->axis[a].side;
+    best_saving(&n, grid->cells - 1, grid->cells, 0);
+    list_cells(&n, grid->cells - 1, grid->cells, cell);
+    free(n.best);
+    return 1;
+}

@@ -1,0 +1,48 @@
+/* A Cartesian grid of ranks: how it is found in a graph, and how it is cut into tiles. */
+#ifndef MAPCTL_CORE_MAP_GRID_GRID_H
+#define MAPCTL_CORE_MAP_GRID_GRID_H
+
+#include "core/tree.h"
+
+enum { MAX_AXES = 27 }; /* of two cells each, they hold more than MAX_VERTICES */
+
+struct axis {
+    int32_t side, stride;
+    double *kept; /* by length, up to side + 1: the traffic inside a stretch of one line */
+};
+
+/* Cells are numbered with the first axis running fastest. Owns its arrays; {0} may be freed. */
+struct grid {
+    int32_t cells;
+    int axes;
+    struct axis axis[MAX_AXES];
+    int32_t *rank; /* in each cell */
+};
+
+static inline int32_t axis_position(const struct axis *axis, int32_t cell) {
+    return cell / axis->stride % axis->side;
+}
+
+/* Fills all but `kept`. Returns 1, or 0 if the graph is no grid, or -1. */
+int grid_recover(const struct graph *graph, struct grid *grid, struct error *err);
+
+/* Fills `kept` from the graph's weights. */
+int grid_measure(struct grid *grid, const struct graph *graph, struct error *err);
+
+/* The traffic along an axis inside a stretch of a line, whose length need not be whole. */
+double axis_kept(const struct axis *axis, double length);
+
+/* The traffic expected inside a box of these extents, one per axis. */
+double grid_kept(const struct grid *grid, const double *extent);
+
+void grid_free(struct grid *grid);
+
+/* The tilings put a cell into each slot of a tree that has as many slots as the grid has cells. */
+
+/* The cheapest nesting of equal boxes. Returns 1, or 0 if the tree is uneven, or -1. */
+int tile_boxes(const struct grid *grid, const struct tree *tree, int32_t *cell, struct error *err);
+
+/* Slabs, cut into strips, cut into near-boxes, at the exact sizes of any tree. */
+int tile_strips(const struct grid *grid, const struct tree *tree, int32_t *cell, struct error *err);
+
+#endif
