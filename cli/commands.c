@@ -2,6 +2,8 @@
 
 /* clang-format off */
 static const struct command *const commands[] = {
+    &pattern_command,
+    &record_command,
     &convert_command,
     NULL,
 };

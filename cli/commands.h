@@ -5,6 +5,8 @@
 #include "cli/options.h"
 
 extern const struct command convert_command;
+extern const struct command pattern_command;
+extern const struct command record_command;
 
 /* NULL past the last. */
 const struct command *command_at(size_t index);

@@ -8,6 +8,7 @@ enum {
     MAX_CORES = 1 << 24,
     MAX_HOSTS = 1 << 20,
     MAX_LEVELS = 32,
+    MAX_DIMENSIONS = 32, /* of a pattern's grid */
     MAX_THREADS = 1024,
     MAX_LINE_BYTES = 64 << 20,
     MAX_UNDECIDED_BYTES = 1 << 30, /* of input whose first lines fit two formats */

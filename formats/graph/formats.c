@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/memory.h"
+#include "formats/graph/ompi.h"
 
 /* Each is defined in the file of its name. */
 extern const struct graph_format metis_format;
@@ -10,6 +11,7 @@ extern const struct graph_format metis_format;
 /* clang-format off */
 static const struct graph_format *const formats[] = {
     &metis_format,
+    &ompi_format,
 };
 /* clang-format on */
 

@@ -1,0 +1,92 @@
+/* The traffic of known communication patterns, made one rank at a time. */
+#ifndef MAPCTL_CORE_PATTERN_PATTERN_H
+#define MAPCTL_CORE_PATTERN_PATTERN_H
+
+#include "core/graph.h"
+#include "core/limits.h"
+
+enum algorithm {
+    ALGORITHM_DEFAULT,
+    ALGORITHM_LINEAR,
+    ALGORITHM_BINOMIAL,
+    ALGORITHM_RING,
+    ALGORITHM_RECURSIVE_DOUBLING,
+    ALGORITHM_BRUCK,
+    ALGORITHM_PAIRWISE,
+    ALGORITHM_RABENSEIFNER,
+    ALGORITHM_COUNT,
+};
+
+struct shape {
+    int count;
+    int64_t size[MAX_DIMENSIONS]; /* each >= 1 */
+};
+
+/* One of the three ways in which a training job is divided. */
+struct parallelism {
+    int64_t ranks, bytes;
+};
+
+/* A kind reads only the fields of the parameters that its row names. */
+struct pattern {
+    const struct pattern_kind *kind;
+    enum algorithm algorithm;
+    int32_t ranks, root;
+    int64_t bytes;         /* of a message or, where items or cells are counted, of one of them */
+    int64_t items;         /* on all ranks together; below 0 when not given */
+    const int64_t *offset; /* NULL, or ranks+1 sums of the counts that were given per rank */
+    struct shape dims;     /* of the grid of ranks, whose last dimension varies fastest */
+    struct shape domain;   /* in cells; count is 0 when not given */
+    bool periodic[MAX_DIMENSIONS], corners;
+    int64_t halo;
+    struct parallelism tensor, pipeline, data;
+};
+
+/* One rank's peers, with the bytes that it exchanges with each in both directions. {0} is empty. */
+struct pattern_row {
+    int32_t rank;
+    size_t count;
+    int32_t *to; /* ascending */
+    union weight *weight;
+
+    struct entry *terms; /* as the algorithm added them */
+    size_t term_count, term_capacity, to_capacity, weight_capacity;
+    bool out_of_memory;
+};
+
+/* Adds, with row_add() and in any order, all that row->rank sends and receives. */
+typedef void pattern_traffic(const struct pattern *pattern, struct pattern_row *row);
+
+/* Checks the parameters and fills in those that follow from them, `ranks` above all. */
+typedef int pattern_preparer(struct pattern *pattern, const struct notes *notes, struct error *err);
+
+struct pattern_kind {
+    const char *name;
+    const char *parameters; /* the names of those that apply, between blanks */
+    pattern_preparer *prepare;
+    enum algorithm usual;
+    pattern_traffic *traffic[ALGORITHM_COUNT]; /* NULL where an algorithm does not apply */
+};
+
+/* NULL past the last. */
+const struct pattern_kind *pattern_kind_at(size_t index);
+const char *algorithm_name(size_t index);
+
+/* Completes a pattern, or refuses it as a wrong call. Comes before the functions below. */
+int pattern_prepare(struct pattern *pattern, const struct notes *notes, struct error *err);
+
+/* Where a rank's items start in a scatter, gather or allgather; `rank` may equal `ranks`. */
+int64_t pattern_offset(const struct pattern *pattern, int64_t rank);
+
+struct pattern_size {
+    int64_t pairs, bytes;
+};
+
+/* Goes through all rows, and refuses too many pairs or bytes. Afterwards `row` has room for the
+ * longest, so that pattern_fill_row() cannot fail. Call pattern_row_free() either way. */
+int pattern_measure(const struct pattern *pattern, struct pattern_row *row,
+                    struct pattern_size *size, struct error *err);
+void pattern_fill_row(const struct pattern *pattern, int32_t rank, struct pattern_row *row);
+void pattern_row_free(struct pattern_row *row);
+
+#endif
