@@ -1,14 +1,18 @@
 """Compares `mapctl pattern` with the collectives of a real Open MPI, pair by pair.
 
 Run as a program, it is the full sweep: every algorithm on 1 to 16 ranks, at lengths from 0 to 100.
-One recorded job runs all cases of a rank count, and reads the monitoring counters around each.
+One recorded job runs all cases of an algorithm and a rank count, and the recording must be the sum
+of their patterns. Under Open MPI 5 the job also reads the monitoring counters after each case, and
+each is compared on its own; Open MPI 4.1 does not let a program read them.
 """
 
 import argparse
+import itertools
 import random
 import subprocess
 import sys
 import tempfile
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,45 +20,21 @@ from harness import MAPCTL, clean_environment
 from traffic import MPI_5, SYSTEM_MPI, pair_up, read_metis
 
 ITEM_BYTES = 4
-TUNED = "barrier bcast scatter gather allgather allgatherv alltoall reduce allreduce".split()
 
-# For each MPI function: our algorithms, with the values of coll_tuned_NAME_algorithm that force
-# them. Open MPI has only the linear scatterv and gatherv, and no recursive-doubling allgatherv.
+# For each algorithm: the values of coll_tuned_FUNCTION_algorithm that force it. The linear
+# allgather and allreduce 2 are a gather or reduction and a broadcast, of the forced kinds.
 FORCED = {
-    "barrier": {
-        "linear": {"barrier": 1},
-        "ring": {"barrier": 2},
-        "recursive-doubling": {"barrier": 3},
-        "bruck": {"barrier": 4},
-        "binomial": {"barrier": 6},
-    },
-    "bcast": {"linear": {"bcast": 1}, "ring": {"bcast": 3}, "binomial": {"bcast": 6}},
-    "scatter": {"linear": {"scatter": 1}, "binomial": {"scatter": 2}},
-    "gather": {"linear": {"gather": 1}, "binomial": {"gather": 2}},
-    "scatterv": {"linear": {}},
-    "gatherv": {"linear": {}},
-    "allgather": {
-        "linear": {"allgather": 1, "gather": 1, "bcast": 1},
-        "binomial": {"allgather": 1, "gather": 2, "bcast": 6},
-        "bruck": {"allgather": 2},
-        "recursive-doubling": {"allgather": 3},
-        "ring": {"allgather": 4},
-    },
-    "allgatherv": {
-        "linear": {"allgatherv": 1, "bcast": 1},
-        "bruck": {"allgatherv": 2},
-        "ring": {"allgatherv": 3},
-    },
-    "alltoall": {"linear": {"alltoall": 1}, "pairwise": {"alltoall": 2}, "bruck": {"alltoall": 3}},
-    "reduce": {"linear": {"reduce": 1}, "ring": {"reduce": 3}, "binomial": {"reduce": 5}},
-    "allreduce": {
-        "linear": {"allreduce": 1},
-        "binomial": {"allreduce": 2, "reduce": 5, "bcast": 6},
-        "recursive-doubling": {"allreduce": 3},
-        "ring": {"allreduce": 4},
-        "rabenseifner": {"allreduce": 6},
-    },
+    "linear": {"barrier": 1, "bcast": 1, "scatter": 1, "gather": 1, "reduce": 1, "allreduce": 1}
+    | {"allgather": 1, "allgatherv": 1, "alltoall": 1},
+    "binomial": {"barrier": 6, "bcast": 6, "scatter": 2, "gather": 2, "reduce": 5, "allreduce": 2}
+    | {"allgather": 1},
+    "ring": {"barrier": 2, "bcast": 3, "reduce": 3, "allreduce": 4, "allgather": 4, "allgatherv": 3},
+    "recursive-doubling": {"barrier": 3, "allreduce": 3, "allgather": 3},
+    "bruck": {"barrier": 4, "allgather": 2, "allgatherv": 2, "alltoall": 3},
+    "pairwise": {"alltoall": 2},
+    "rabenseifner": {"allreduce": 6},
 }
+ALWAYS_LINEAR = ["scatterv", "gatherv"]
 ROOTED = ("bcast", "scatter", "gather", "scatterv", "gatherv", "reduce")
 
 
@@ -67,8 +47,7 @@ class Trial:
     sizes: list  # the options that tell mapctl the same counts
 
     def line(self):
-        forced = [FORCED[self.function][self.algorithm].get(name, 0) for name in TUNED]
-        return " ".join(map(str, [self.function, *forced, self.root, *self.counts])) + "\n"
+        return " ".join(map(str, [self.function, self.root, *self.counts])) + "\n"
 
     def words(self):
         kind = self.function.removesuffix("v").replace("bcast", "broadcast")
@@ -90,11 +69,10 @@ def sizings(function, ranks, length, rng):
         yield [length] * ranks, [] if function == "barrier" else items
 
 
-def trials(ranks, lengths, rng):
+def trials(algorithm, ranks, lengths, rng):
     return [
         Trial(function, algorithm, rng.randrange(ranks), counts, sizes)
-        for function, algorithms in FORCED.items()
-        for algorithm in algorithms
+        for function in [*FORCED[algorithm], *(ALWAYS_LINEAR if algorithm == "linear" else [])]
         for length in ([0] if function == "barrier" else lengths)
         for counts, sizes in sizings(function, ranks, length, rng)
     ]
@@ -106,47 +84,55 @@ def mapctl(words, environment=None):
     return done.stdout
 
 
-def sends(step, ranks, messages=False):
-    """From each rank's line of counters for one step of the job."""
-    for rank, line in enumerate(step):
-        counters = line.split()[ranks:] if messages else line.split()[:ranks]
-        yield from ((rank, peer, int(count)) for peer, count in enumerate(counters))
-
-
-def differences(mpi, program, ranks, chosen):
-    """Yields a line for each trial whose pattern is not what MPI sent."""
-    folder = program.parent
+def record(mpi, program, chosen):
+    """Returns the recording, and for each trial the ranks' lines of counters, if there are any."""
+    folder, ranks = program.parent, len(chosen[0].counts)
     (folder / "cases").write_text("".join(trial.line() for trial in chosen))
-    mapctl(
-        ["record", "-o", folder / "all.graph", "--work-dir", folder, "--"]
-        + [*mpi.launch(ranks), program, folder / "cases", folder / "sent"],
-        clean_environment(**mpi.ENVIRONMENT, OMPI_MCA_coll_tuned_use_dynamic_rules="1"),
-    )
-    lines = [(folder / f"sent.{rank}").read_text().splitlines() for rank in range(ranks)]
-    steps = list(zip(*lines, strict=True))
-    everything = pair_up(send for step in steps for send in sends(step, ranks))
-    if read_metis((folder / "all.graph").read_text()) != (ranks, everything):
-        yield f"the recording of {ranks} ranks is not the sum of the job's steps"
-    for trial, step in zip(chosen, steps[1::2], strict=True):
-        real = pair_up(sends(step, ranks, messages=trial.function == "barrier"))
+    forced = FORCED[chosen[0].algorithm]
+    settings = {f"OMPI_MCA_coll_tuned_{name}_algorithm": str(forced[name]) for name in forced}
+    settings["OMPI_MCA_coll_tuned_use_dynamic_rules"] = "1"
+    counting = mpi is MPI_5
+    job = [*mpi.launch(ranks), program, folder / "cases", *[folder / "sent"] * counting]
+    words = ["record", "-o", folder / "all.graph", "--work-dir", folder, "--", *job]
+    mapctl(words, clean_environment(**mpi.ENVIRONMENT, **settings))
+    files = [folder / f"sent.{rank}" for rank in range(ranks) if counting]
+    counters = zip(*(file.read_text().splitlines() for file in files), strict=True)
+    return read_metis((folder / "all.graph").read_text()), list(counters)
+
+
+def sends(trial, lines):
+    """In bytes; for a barrier, whose messages are empty, in messages."""
+    for rank, line in enumerate(lines):
+        counts = line.split()[len(lines) :] if trial.function == "barrier" else line.split()
+        yield from ((rank, peer, int(counts[peer])) for peer in range(len(lines)))
+
+
+def differences(mpi, program, chosen):
+    """Yields a line wherever the patterns are not what MPI sent."""
+    (ranks, recorded), counters = record(mpi, program, chosen)
+    total = Counter()
+    for index, trial in enumerate(chosen):
         ours = read_metis(mapctl(trial.words()))
-        if ours != (ranks, real):
+        total.update({} if trial.function == "barrier" else ours[1])
+        if counters and ours != (ranks, real := pair_up(sends(trial, counters[index]))):
             yield f"mapctl {' '.join(trial.words())} gives {ours[1]}, but MPI sent {real}"
+    if total != recorded:
+        yield f"{chosen[0].algorithm} on {ranks} ranks adds up to {total}, not to {recorded}"
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--ompi5", action="store_true", help="use the one in $MAPCTL_TOOLS")
-    mpi = MPI_5 if parser.parse_args().ompi5 else SYSTEM_MPI
-    failures = 0
+    parser.add_argument("--system", action="store_true", help="not the Open MPI in $MAPCTL_TOOLS")
+    mpi = SYSTEM_MPI if parser.parse_args().system or not MPI_5.exists() else MPI_5
+    cases = failures = 0
     with tempfile.TemporaryDirectory() as folder:
         program = mpi.compile("collectives", folder)
-        for ranks in range(1, 17):
-            chosen = trials(ranks, range(101), random.Random(ranks))
-            found = list(differences(mpi, program, ranks, chosen))
-            summary = f"{ranks} ranks: {len(chosen)} cases, {len(found)} differ"
-            print(*found[:5], summary, sep="\n", flush=True)
-            failures += len(found)
+        for ranks, algorithm in itertools.product(range(1, 17), FORCED):
+            chosen = trials(algorithm, ranks, range(101), random.Random(ranks))
+            found = list(differences(mpi, program, chosen))
+            print(*found[:3], f"{ranks} ranks, {algorithm}: {len(found)} differences", sep="\n")
+            cases, failures = cases + len(chosen), failures + len(found)
+    print(f"{mpi.mpirun}: {cases} cases, {failures} differences")
     sys.exit(1 if failures else 0)
 
 

@@ -42,6 +42,7 @@ class OpenMPI:
         "OMPI_ALLOW_RUN_AS_ROOT": "1",
         "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
         "OMPI_MCA_mpi_yield_when_idle": "1",
+        "OMPI_MCA_btl": "^tcp,uct,openib,ofi",
         "OMPI_CC": "cc",
     }
 

@@ -40,7 +40,7 @@ class Monitoring(Case):
                 self.write(name, content)
 
     def read(self, *options, folder="."):
-        return read_metis(self.mapctl("convert", folder, *options).stdout)
+        return read_metis(self.mapctl("convert", folder, "--wide", *options).stdout)
 
     def test_each_message_counts_once(self):
         self.save(JOB)

@@ -130,8 +130,8 @@ class Patterns(Case):
             ("allreduce", "recursive-doubling"): ranks * rounds,
         }
         usual = {"barrier": 2, "allreduce": 2, "allgather": ranks, "alltoall": ranks}
-        for function in (name for name in FORCED if not name.endswith("v")):
-            for algorithm in FORCED[function]:
+        for algorithm, functions in FORCED.items():
+            for function in functions.keys() - {"allgatherv"}:
                 kind = function.replace("bcast", "broadcast")
                 words = [kind, "--ranks", ranks, "--algorithm", algorithm, "--bytes", size]
                 _, pairs = self.pattern(*words)

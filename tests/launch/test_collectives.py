@@ -3,7 +3,7 @@
 import random
 import unittest
 
-from collectives import differences, trials
+from collectives import FORCED, differences, trials
 from harness import Case
 from traffic import MPI_5, SYSTEM_MPI
 
@@ -11,17 +11,17 @@ from traffic import MPI_5, SYSTEM_MPI
 class Collectives(Case):
     def compare(self, mpi, rank_counts):
         program = mpi.compile("collectives", self.folder)
-        for ranks in rank_counts:
+        for algorithm, ranks in zip(FORCED, rank_counts, strict=True):
             rng = random.Random(ranks)
-            lengths = [0, rng.randint(1, ranks), rng.randint(ranks, 100)]
-            with self.subTest(ranks=ranks):
-                found = differences(mpi, program, ranks, trials(ranks, lengths, rng))
+            lengths = [0, rng.randint(1, ranks - 1), ranks, *rng.sample(range(ranks, 101), 3)]
+            with self.subTest(algorithm):
+                found = differences(mpi, program, trials(algorithm, ranks, lengths, rng))
                 self.assertEqual(list(found), [])
 
     @unittest.skipUnless(SYSTEM_MPI.exists(), "needs Open MPI")
     def test_system_open_mpi(self):
-        self.compare(SYSTEM_MPI, [1, 2, 6, 13, 16])
+        self.compare(SYSTEM_MPI, [3, 6, 4, 8, 5, 2, 6])
 
     @unittest.skipUnless(MPI_5.exists(), "needs Open MPI 5 in $MAPCTL_TOOLS")
     def test_open_mpi_5(self):
-        self.compare(MPI_5, [7])
+        self.compare(MPI_5, [5, 11, 7, 6, 12, 3, 13])

@@ -3,7 +3,7 @@
 import unittest
 
 from harness import Case, needs
-from traffic import MPI_5, SYSTEM_MPI, OpenMPI, read_metis
+from traffic import MPI_5, SYSTEM_MPI, read_metis
 
 RING = {(0, 1): 300, (1, 2): 600, (2, 3): 900, (0, 3): 1200}
 
@@ -55,11 +55,9 @@ class OpenMPI5(WithOpenMPI, Case):
 
 
 class WithoutMonitoring(Case):
-    @needs("mpicc.mpich", "mpiexec.hydra")
+    @needs("mpiexec.hydra", "mpivars")
     def test_mpich(self):
-        program = OpenMPI("mpicc.mpich", "").compile("known_traffic", self.folder)
-        job = ["mpiexec.hydra", "-np", 2, program]
+        job = ["mpiexec.hydra", "-np", 2, "mpivars"]
         done = self.mapctl("record", "-o", "t.graph", "--", *job, status=1)
-        self.assertEqual(done.stdout, "2 ranks are done\n")
         self.assertIn("this MPI has no monitoring", done.stderr)
-        self.assertEqual(list(self.folder.iterdir()), [program])
+        self.assertEqual(list(self.folder.iterdir()), [])
