@@ -2,6 +2,7 @@
 
 /* clang-format off */
 static const struct command *const commands[] = {
+    &partition_command,
     &pattern_command,
     &record_command,
     &convert_command,

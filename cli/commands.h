@@ -5,6 +5,7 @@
 #include "cli/options.h"
 
 extern const struct command convert_command;
+extern const struct command partition_command;
 extern const struct command pattern_command;
 extern const struct command record_command;
 

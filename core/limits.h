@@ -13,6 +13,7 @@ enum {
     MAX_LINE_BYTES = 64 << 20,
     MAX_UNDECIDED_BYTES = 1 << 30, /* of input whose first lines fit two formats */
     MAX_LOADS = 64, /* weights per vertex */
+    MAX_CENTRE_VALUES = 1 << 29, /* clusters x columns, for k-means */
 };
 
 #endif

@@ -6,7 +6,13 @@
 #include "core/partition/repair.h"
 #include "core/rng.h"
 
-enum { NO_CLUSTER = -1, PASSES = 32, CONNECTED_PASSES = 512, FAILURES = 3, CONNECTED_FAILURES = 24 };
+enum {
+    NO_CLUSTER = -1,
+    PASSES = 32,
+    CONNECTED_PASSES = 512,
+    FAILURES = 3,
+    CONNECTED_FAILURES = 24
+};
 
 struct chains {
     struct ledger *ledger;

@@ -108,9 +108,11 @@ static int run_metis(const struct metis_call *call, struct arrays *arrays, int32
     METIS_SetDefaultOptions(options);
     options[METIS_OPTION_SEED] = (idx_t)(call->seed % INT32_MAX);
     options[METIS_OPTION_CONTIG] = call->connected && !call->recursive;
-    /* In thousandths and never 0. Recursive bisection allows it at every level. */
+    /* In thousandths. Below 3% k-way cuts several times as much as it does at 3% and after a
+     * repair. Recursive bisection allows it at every level. */
     const double levels = call->recursive ? ceil(log2(call->parts)) : 1;
-    options[METIS_OPTION_UFACTOR] = (idx_t)fmax(1, fmin(10 * call->imbalance, 1e4) / levels);
+    options[METIS_OPTION_UFACTOR] =
+        (idx_t)fmax(call->recursive ? 1 : 30, fmin(10 * call->imbalance, 1e4) / levels);
     const int status = (call->recursive ? METIS_PartGraphRecursive : METIS_PartGraphKway)(
         &n, &arrays->kinds, arrays->start, arrays->to, arrays->load, NULL, arrays->weight, &parts,
         arrays->share, NULL, options, &cut, arrays->part);

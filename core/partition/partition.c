@@ -6,6 +6,7 @@
 static const struct method methods[] = {
     {"kway", .run = partition_kway},
     {"recursive", .run = partition_recursive},
+    {"kmeans", .clusters_rows = true, .run = partition_kmeans},
 };
 
 const struct method *method_at(size_t index) {

@@ -62,8 +62,8 @@ static int divide_component(struct metis_call call, const int32_t *vertices, int
     struct graph component = {0};
     int32_t *local = array_new(n, sizeof *local);
     double *share = array_new(call.parts, sizeof *share);
-    int rc = local && share ? graph_induce(call.graph, vertices, n, &component, err)
-                            : error_memory(err);
+    int rc =
+        local && share ? graph_induce(call.graph, vertices, n, &component, err) : error_memory(err);
     for (int32_t p = 0; rc == 0 && call.share && p < call.parts; p++)
         share[p] = call.share[clusters[p]];
     call.graph = &component;
@@ -102,8 +102,13 @@ static int divide_components(const struct partition_problem *problem, const stru
 
 int start_from_metis(const struct partition_problem *problem, const struct bounds *bounds,
                      bool recursive, uint64_t seed, int32_t *part, struct error *err) {
-    const struct metis_call call = {problem->graph, problem->parts,     problem->share,
-                                    problem->imbalance, recursive, problem->connected, seed};
+    const struct metis_call call = {problem->graph,
+                                    problem->parts,
+                                    problem->share,
+                                    problem->imbalance,
+                                    recursive,
+                                    problem->connected,
+                                    seed};
     const int32_t count = problem->connected ? partition_pieces(problem->graph, NULL, part) : 1;
     if (count > problem->parts)
         return error_set(err, "raise -k, or try without --connected",

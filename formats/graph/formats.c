@@ -6,12 +6,14 @@
 #include "formats/graph/ompi.h"
 
 /* Each is defined in the file of its name. */
+extern const struct graph_format clusters_format;
 extern const struct graph_format metis_format;
 
 /* clang-format off */
 static const struct graph_format *const formats[] = {
     &metis_format,
     &ompi_format,
+    &clusters_format,
 };
 /* clang-format on */
 

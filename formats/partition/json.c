@@ -1,0 +1,50 @@
+/* The long arrays of numbers are streamed, since jansson would hold an object for each. */
+#include "formats/graph/weights.h"
+#include "formats/partition/formats.h"
+#include "formats/partition/summary.h"
+
+static int add_labels(json_t *head, const struct partition_output *output, struct error *err) {
+    json_t *labels = json_array();
+    if (json_object_set_new(head, "labels", labels) < 0) return error_memory(err);
+    for (int32_t v = 0; v < output->problem->graph->n; v++)
+        if (json_array_append_new(labels, json_string(output->labels[v])) < 0)
+            return error_set(err, "save the input as UTF-8, or use another --format",
+                             "cannot put the name '%.60s' into JSON", output->labels[v]);
+    return 0;
+}
+
+static void write_centres(FILE *out, const struct partition_output *output) {
+    const size_t columns = (size_t)output->problem->rows->columns;
+    fputs(", \"centres\": ", out);
+    for (int32_t p = 0; p < output->problem->parts && !ferror(out); p++) {
+        const double *centre = output->partition->centre + p * columns;
+        fputc(p ? ',' : '[', out);
+        for (size_t c = 0; c < columns; c++)
+            put_weight(out, c ? ',' : '[', (union weight){.real = centre[c]}, true);
+        fputs(columns ? "]" : "[]", out);
+    }
+    fputc(']', out);
+}
+
+int partition_json_write(FILE *out, const struct partition_output *output, struct error *err) {
+    const struct partition *partition = output->partition;
+    const int32_t n = output->problem->graph->n;
+    json_t *head = metrics_json(output->metrics);
+    int rc = head ? 0 : error_memory(err);
+    if (rc == 0 && partition->centre &&
+        json_object_update_new(head,
+                               json_pack("{sf si sb}", "inertia", partition->inertia, "steps",
+                                         partition->steps, "converged", partition->converged)) < 0)
+        rc = error_memory(err);
+    if (rc == 0 && output->labels) rc = add_labels(head, output, err);
+    char *text = rc == 0 ? json_dumps(head, JSON_EMBED | JSON_REAL_PRECISION(12)) : NULL;
+    json_decref(head);
+    if (!text) return rc < 0 ? -1 : error_memory(err);
+    fprintf(out, "{%s, \"parts\": ", text);
+    free(text);
+    for (int32_t v = 0; v < n; v++) put_integer(out, v ? ',' : '[', partition->part[v]);
+    fputc(']', out);
+    if (partition->centre) write_centres(out, output);
+    fputs("}\n", out);
+    return 0;
+}
