@@ -11,7 +11,8 @@ static const struct option convert_options[] = {
     {"factor", OPTION_REAL, "X", "multiply an input's weights; give one for each input",
      .max = 1e100, .repeats = true},
     {"wide", OPTION_FLAG, .help = "keep whole weights that 32-bit METIS or Scotch would refuse"},
-    {"labels", OPTION_FILE, "FILE", "write each vertex's id in the input to FILE, one a line"},
+    {"labels", OPTION_FILE, "FILE",
+     .help = "write each vertex's id in the input to FILE, one a line"},
     {0},
 };
 

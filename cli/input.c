@@ -23,7 +23,7 @@ const struct option input_options[] = {
      .max = MAX_VERTICES},
     {"relabel", OPTION_FLAG, .help = "number the ids that occur, in sorted order"},
     {"unweighted", OPTION_FLAG, .help = "take the structure alone: every pair weighs 1"},
-    {"weight", OPTION_TEXT, "COLUMN", "an edge list's column; for ompi, bytes or messages"},
+    {"weight", OPTION_TEXT, "COLUMN", .help = "an edge list's column; for ompi, bytes or messages"},
     {"no-one-sided", OPTION_FLAG, .help = "ompi: leave out one-sided traffic"},
     {0},
 };
@@ -86,13 +86,20 @@ static int write_graph(FILE *out, const void *context, struct error *err) {
     return 0;
 }
 
-int graph_output(const struct call *call, const struct graph_rows *rows, struct error *err) {
+const struct graph_format *graph_output_format(const struct call *call, struct error *err) {
     const char *path = call_text(call, "output");
     const struct graph_format *format =
         path && !call_has(call, "format") ? graph_format_of_path(path) : NULL;
     if (!format) format = graph_writer_at(call_choice(call, "format"));
-    if (!format->write)
-        return error_usage(err, "choose another suffix, or give --format",
-                           "the %s format can be read but not written", format->name);
-    return output_write(path, write_graph, &(struct graph_result){format, rows}, err);
+    if (format->write) return format;
+    (void)error_usage(err, "choose another suffix, or give --format",
+                      "the %s format can be read but not written", format->name);
+    return NULL;
+}
+
+int graph_output(const struct call *call, const struct graph_rows *rows, struct error *err) {
+    const struct graph_format *format = graph_output_format(call, err);
+    if (!format) return -1;
+    return output_write(call_text(call, "output"), write_graph,
+                        &(struct graph_result){format, rows}, err);
 }

@@ -21,8 +21,10 @@ int input_read(const struct call *call, const char *path, enum input_need need,
 
 extern const struct option graph_output_options[]; /* --format */
 
-/* Writes to --output or stdout, in the format of --format, else of the output's suffix, else
- * METIS. */
+/* That of --format, else of the output's suffix, else METIS. NULL if it cannot be written. */
+const struct graph_format *graph_output_format(const struct call *call, struct error *err);
+
+/* Writes in that format to --output or stdout. */
 int graph_output(const struct call *call, const struct graph_rows *rows, struct error *err);
 
 #endif

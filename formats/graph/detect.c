@@ -45,7 +45,7 @@ static int try_format(const struct graph_format *format, struct span text,
     return rc == 0 ? 1 : err->file[0] ? 0 : -1;
 }
 
-/* If the input is valid in none, the first is taken, whose reader will say what is wrong. */
+/* If the input is valid in none, the last is taken, whose reader will say what is wrong. */
 static const struct graph_format *by_trial(struct lines *in, const struct graph_request *request,
                                            const struct graph_format *const *candidates,
                                            size_t count, struct error *err) {
@@ -65,7 +65,7 @@ static const struct graph_format *by_trial(struct lines *in, const struct graph_
         }
         if (valid) found = candidates[i];
     }
-    return found ? found : candidates[0];
+    return found ? found : candidates[count - 1];
 }
 
 const struct graph_format *graph_detect(struct lines *in, const struct graph_request *request,

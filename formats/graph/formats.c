@@ -6,12 +6,18 @@
 #include "formats/graph/ompi.h"
 
 /* Each is defined in the file of its name. */
-extern const struct graph_format clusters_format;
-extern const struct graph_format metis_format;
+extern const struct graph_format metis_format, matrix_format, edgelist_format, mtx_format,
+    scotch_format, npy_format, dot_format, clusters_format;
 
 /* clang-format off */
 static const struct graph_format *const formats[] = {
     &metis_format,
+    &matrix_format,
+    &edgelist_format,
+    &mtx_format,
+    &scotch_format,
+    &npy_format,
+    &dot_format,
     &ompi_format,
     &clusters_format,
 };

@@ -80,6 +80,10 @@ static int read_as(const struct graph_format *format, const char *path, struct l
     int rc = format->read_path ? format->read_path(path, request, input, err)
                                : format->read(in, request, input, err);
     if (rc == 0) rc = complete(input, path, request, err);
+    if (rc == 0 && in && in->unfinished)
+        note(request->notes,
+             "%s:%ld: no line ending; if the input was cut short, traffic is missing", path,
+             in->line);
     input->format = format;
     if (rc < 0) graph_input_free(input);
     return rc;

@@ -1,6 +1,7 @@
 #include "formats/graph/weights.h"
 
 #include <float.h>
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -23,6 +24,12 @@ int weight_take(struct lines *in, const struct graph_request *request, struct nu
                 struct error *err) {
     if (lines_number(in, "a weight", weight, err) < 0) return -1;
     return weight_admit(in, request, weight, err);
+}
+
+int refuse_shape(const struct lines *in, int64_t rows, int64_t columns, struct error *err) {
+    return lines_error(in, err, "traffic needs a row for each column; is the file truncated?",
+                       "the matrix is not square: %" PRId64 " rows, %" PRId64 " columns", rows,
+                       columns);
 }
 
 /* Several times as fast as fprintf(), which would dominate the writing of a large graph. */
@@ -52,7 +59,7 @@ struct row_totals row_totals(const struct graph_rows *rows) {
     struct row_totals totals = {0};
     for (int32_t v = 0; v < rows->n; v++) {
         const struct graph_row row = rows->row(rows->context, v);
-        totals.last_is_silent = row.count == 0;
+
         for (size_t i = 0; i < row.count && row.to[i] < v; i++) {
             const double weight = weight_value(row.weight[i], rows->real);
             totals.pairs++;

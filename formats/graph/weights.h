@@ -13,6 +13,9 @@ int weight_admit(const struct lines *in, const struct graph_request *request, st
 int weight_take(struct lines *in, const struct graph_request *request, struct number *weight,
                 struct error *err);
 
+/* Fills *err for a matrix that is not square, and returns -1. */
+int refuse_shape(const struct lines *in, int64_t rows, int64_t columns, struct error *err);
+
 static inline bool number_is_zero(struct number number) {
     return !number.real && number.value.whole == 0;
 }
@@ -26,7 +29,6 @@ void put_weight(FILE *out, char before, union weight weight, bool real);
 struct row_totals {
     size_t pairs;
     long double sum, heaviest; /* over the pairs */
-    bool last_is_silent;
 };
 struct row_totals row_totals(const struct graph_rows *rows);
 
