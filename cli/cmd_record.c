@@ -1,11 +1,11 @@
 #include <errno.h>
+#include <ftw.h>
 #include <libgen.h>
 #include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
-#include <ftw.h>
 
 #include "cli/commands.h"
 #include "cli/console.h"

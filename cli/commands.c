@@ -6,6 +6,7 @@ static const struct command *const commands[] = {
     &pattern_command,
     &record_command,
     &convert_command,
+    &completion_command,
     NULL,
 };
 /* clang-format on */

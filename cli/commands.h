@@ -4,6 +4,7 @@
 
 #include "cli/options.h"
 
+extern const struct command completion_command;
 extern const struct command convert_command;
 extern const struct command partition_command;
 extern const struct command pattern_command;

@@ -28,7 +28,14 @@ FORCED = {
     | {"allgather": 1, "allgatherv": 1, "alltoall": 1},
     "binomial": {"barrier": 6, "bcast": 6, "scatter": 2, "gather": 2, "reduce": 5, "allreduce": 2}
     | {"allgather": 1},
-    "ring": {"barrier": 2, "bcast": 3, "reduce": 3, "allreduce": 4, "allgather": 4, "allgatherv": 3},
+    "ring": {
+        "barrier": 2,
+        "bcast": 3,
+        "reduce": 3,
+        "allreduce": 4,
+        "allgather": 4,
+        "allgatherv": 3,
+    },
     "recursive-doubling": {"barrier": 3, "allreduce": 3, "allgather": 3},
     "bruck": {"barrier": 4, "allgather": 2, "allgatherv": 2, "alltoall": 3},
     "pairwise": {"alltoall": 2},

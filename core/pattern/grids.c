@@ -42,7 +42,7 @@ int stencil_prepare(struct pattern *pattern, const struct notes *notes, struct e
 /* Chooses a step of -1, 0 or 1 along each dimension up to `d`, the last first, and adds the cells
  * that go to the rank at the end of those steps. `stride` ranks make one step along `d`. */
 static void add_halos(const struct pattern *pattern, struct pattern_row *row, int d, int64_t stride,
-                       int64_t to, int64_t cells) {
+                      int64_t to, int64_t cells) {
     if (d < 0) {
         row_add(pattern, row, to, cells);
         return;
@@ -52,12 +52,12 @@ static void add_halos(const struct pattern *pattern, struct pattern_row *row, in
     /* With corners, a lone rank's halos across a periodic border come from its own layer. */
     const bool wraps_onto_itself = size == 1 && pattern->periodic[d] && pattern->corners;
     add_halos(pattern, row, d - 1, stride * size, to,
-               capped_product(cells, own + (wraps_onto_itself ? 2 * halo : 0)));
+              capped_product(cells, own + (wraps_onto_itself ? 2 * halo : 0)));
     if (size == 1 || (to != row->rank && !pattern->corners)) return;
     for (int64_t next = at - 1; next <= at + 1; next += 2)
         if (pattern->periodic[d] || (next >= 0 && next < size))
-            add_halos(pattern, row, d - 1, stride * size,
-                       to + ((next + size) % size - at) * stride, capped_product(cells, halo));
+            add_halos(pattern, row, d - 1, stride * size, to + ((next + size) % size - at) * stride,
+                      capped_product(cells, halo));
 }
 
 void stencil_traffic(const struct pattern *pattern, struct pattern_row *row) {

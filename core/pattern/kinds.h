@@ -4,7 +4,8 @@
 
 #include "core/pattern/pattern.h"
 
-/* For a, b >= 0. A result that does not fit sticks at INT64_MAX, which pattern_measure() refuses. */
+/* For a, b >= 0. A result that does not fit sticks at INT64_MAX, which pattern_measure() refuses.
+ */
 static inline int64_t capped_product(int64_t a, int64_t b) {
     int64_t product;
     return __builtin_mul_overflow(a, b, &product) ? INT64_MAX : product;

@@ -24,7 +24,9 @@ JOB = {
         "E\t0\t0\t7 bytes\t1 msgs sent\t0,1\nE\t0\t1\t5000000000 bytes\t2 msgs sent\t0,2\n"
         "I\t0\t1\t30 bytes\t3 msgs sent\n"
     ),
-    "app.1.prof": profile("E\t1\t0\t4 bytes\t1 msgs sent\t0,1\n", "S\t1\t2\t60 bytes\t1 msgs sent\n"),
+    "app.1.prof": profile(
+        "E\t1\t0\t4 bytes\t1 msgs sent\t0,1\n", "S\t1\t2\t60 bytes\t1 msgs sent\n"
+    ),
     "app.2.prof": profile("", "S\t2\t0\t0 bytes\t1 msgs sent\nR\t2\t0\t9 bytes\t1 msgs sent\n"),
     "app.3.prof": profile(),
 }

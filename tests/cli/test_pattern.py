@@ -158,7 +158,9 @@ class Patterns(Case):
             patterns.append(f"scatter --ranks {ranks} --items {size}")
         for words in patterns:
             text = self.mapctl("pattern", *words.split()).stdout
-            self.assertEqual(read_metis(self.mapctl("convert", stdin=text).stdout), read_metis(text))
+            self.assertEqual(
+                read_metis(self.mapctl("convert", stdin=text).stdout), read_metis(text)
+            )
 
     def test_suffix_chooses_the_format(self):
         words = "scatter", "--counts", "0,4,2,0,0"
