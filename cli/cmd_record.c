@@ -64,28 +64,61 @@ static int remove_entry(const char *path, const struct stat *info, int type, str
     return remove(path);
 }
 
-/* Monitoring wraps a framework's other components, so a list of the allowed ones must name it. */
-static int allow_monitoring(const char *variable) {
-    const char *list = getenv(variable);
-    if (!list || !*list || *list == '^' || strstr(list, "monitoring")) return 0;
-    char *longer;
-    if (asprintf(&longer, "%s,monitoring", list) < 0) return -1;
-    const int rc = setenv(variable, longer, 1);
-    free(longer);
-    return rc;
+/* Monitoring is a component of these frameworks, so a list of the allowed ones must name it. */
+static const struct framework {
+    const char *name, *variable;
+} frameworks[] = {{"pml", "OMPI_MCA_pml"}, {"osc", "OMPI_MCA_osc"}};
+
+struct component_list {
+    char text[256];
+};
+
+/* The one-sided component pt2pt sends messages, which are counted already. */
+static bool extend_list(const char *list, struct component_list *longer) {
+    if (!list || !*list || *list == '^' || strstr(list, "monitoring") || strcmp(list, "pt2pt") == 0)
+        return false;
+    return snprintf(longer->text, sizeof longer->text, "%s,monitoring", list) <
+           (int)sizeof longer->text;
+}
+
+/* Extends the list in the environment, and one in `--mca NAME LIST`, which then lies in *given. */
+static int allow_monitoring(const struct framework *framework, char **launch,
+                            struct component_list *given) {
+    for (char **word = launch; word[0] && word[1]; word++)
+        if ((strcmp(word[0], "--mca") == 0 || strcmp(word[0], "-mca") == 0) &&
+            strcmp(word[1], framework->name) == 0 && extend_list(word[2], given)) {
+            word[2] = given->text;
+            break;
+        }
+    struct component_list inherited;
+    if (!extend_list(getenv(framework->variable), &inherited)) return 0;
+    return setenv(framework->variable, inherited.text, 1);
 }
 
 /* Through the environment, which reaches Open MPI under any launcher or wrapper script. */
-static int enable_monitoring(const char *folder, struct error *err) {
+static int enable_monitoring(const char *folder) {
     char prefix[PATH_MAX + 8];
     snprintf(prefix, sizeof prefix, "%s/rank", folder);
     const char *const file_per_rank = "3";
-    if (setenv("OMPI_MCA_pml_monitoring_enable", "1", 1) < 0 ||
-        setenv("OMPI_MCA_pml_monitoring_enable_output", file_per_rank, 1) < 0 ||
-        setenv("OMPI_MCA_pml_monitoring_filename", prefix, 1) < 0 ||
-        allow_monitoring("OMPI_MCA_pml") < 0 || allow_monitoring("OMPI_MCA_osc") < 0)
-        return error_memory(err);
-    return 0;
+    if (setenv("OMPI_MCA_pml_monitoring_enable", "1", 1) < 0) return -1;
+    if (setenv("OMPI_MCA_pml_monitoring_enable_output", file_per_rank, 1) < 0) return -1;
+    return setenv("OMPI_MCA_pml_monitoring_filename", prefix, 1);
+}
+
+/* As job_run(). */
+static int run_monitored(char *const *program, const char *folder, int *status) {
+    size_t words = 0;
+    while (program[words]) words++;
+    char **launch = array_new(words + 1, sizeof *launch);
+    if (!launch) return ENOMEM;
+    memcpy(launch, program, words * sizeof *launch);
+    struct component_list lists[COUNT_OF(frameworks)];
+    int rc = enable_monitoring(folder);
+    for (size_t i = 0; i < COUNT_OF(frameworks) && rc == 0; i++)
+        rc = allow_monitoring(&frameworks[i], launch, &lists[i]);
+    const int failure = rc < 0 ? errno : job_run(launch, status);
+    free(launch);
+    return failure;
 }
 
 static int write_traffic(const struct call *call, const char *folder, struct error *err) {
@@ -132,13 +165,12 @@ static int report_failed(int status, struct error *err) {
 static int run(const struct call *call, struct error *err) {
     const char *parent = call_has(call, "work-dir") ? call_text(call, "work-dir") : ".";
     char folder[PATH_MAX];
-    if (check_output(call_text(call, "output"), err) < 0 || make_folder(parent, folder, err) < 0)
+    if (check_output(call_text(call, "output"), err) < 0 || !graph_output_format(call, err) ||
+        make_folder(parent, folder, err) < 0)
         return -1;
     int status = 0;
-    const int enabled = enable_monitoring(folder, err);
-    const int failure = enabled < 0 ? 0 : job_run(call->program, &status);
+    const int failure = run_monitored(call->program, folder, &status);
     const bool empty = rmdir(folder) == 0;
-    if (enabled < 0) return -1;
     if (failure) return report_not_started(call->program[0], failure, err);
     const bool written = status == 0 && !empty && write_traffic(call, folder, err) == 0;
     if (written && !call_has(call, "keep"))
@@ -147,12 +179,13 @@ static int run(const struct call *call, struct error *err) {
         say(call, "the ranks' files are kept in %s", folder);
     if (status != 0) return report_failed(status, err);
     if (empty)
-        return error_set(err,
-                         "record needs Open MPI ('ompi_info | grep monitoring' lists pml), and a "
-                         "--work-dir that all hosts see; with '--mca pml NAME', write "
-                         "NAME,monitoring. For MPICH and others, see 'mapctl pattern'",
-                         "no rank wrote a monitoring file: this MPI has no monitoring, or it is "
-                         "switched off");
+        return error_set(
+            err,
+            "record needs Open MPI ('ompi_info | grep monitoring' must list pml) and a "
+            "--work-dir that all hosts see; if a script or file sets 'pml', see 'man "
+            "mapctl-record'. For other MPIs there is 'mapctl pattern'",
+            "no rank wrote a monitoring file: this MPI has no monitoring, or it is "
+            "switched off");
     return written ? 0 : -1;
 }
 

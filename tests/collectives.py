@@ -14,7 +14,6 @@ import sys
 import tempfile
 from collections import Counter
 from dataclasses import dataclass
-from pathlib import Path
 
 from harness import MAPCTL, clean_environment
 from traffic import MPI_5, SYSTEM_MPI, pair_up, read_metis

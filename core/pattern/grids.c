@@ -16,6 +16,18 @@ static int count_ranks(struct pattern *pattern, struct error *err) {
     return 0;
 }
 
+static int64_t neighbour_pairs(const struct pattern *pattern) {
+    int64_t across_faces = 0,
+            touching = 1; /* the latter in both orders, and ranks with themselves */
+    for (int d = 0; d < pattern->dims.count; d++) {
+        const int64_t size = pattern->dims.size[d];
+        const int64_t links = size - 1 + (pattern->periodic[d] && size > 2);
+        across_faces += pattern->ranks / size * links;
+        touching = capped_product(touching, size + 2 * links);
+    }
+    return pattern->corners ? (touching - pattern->ranks) / 2 : across_faces;
+}
+
 int stencil_prepare(struct pattern *pattern, const struct notes *notes, struct error *err) {
     (void)notes;
     const struct shape *dims = &pattern->dims;
@@ -26,17 +38,13 @@ int stencil_prepare(struct pattern *pattern, const struct notes *notes, struct e
         return error_usage(err, "give the cells along each dimension of --dims",
                            "--domain has %d dimensions, but --dims has %d", domain->count,
                            dims->count);
-    int64_t block = 1; /* the ranks that touch one in a corner of the grid, itself included */
-    for (int d = 0; d < dims->count; d++) {
-        if (dims->size[d] == 1) continue;
-        if (domain->size[d] / dims->size[d] < pattern->halo)
+    for (int d = 0; d < dims->count; d++)
+        if (dims->size[d] > 1 && domain->size[d] / dims->size[d] < pattern->halo)
             return error_usage(err, "give a larger --domain: it counts the cells of all ranks",
                                "%" PRId64 " cells on %" PRId64
                                " ranks leave a rank thinner than the halo of %" PRId64,
                                domain->size[d], dims->size[d], pattern->halo);
-        block *= pattern->periodic[d] && dims->size[d] > 2 ? 3 : 2;
-    }
-    return pattern->corners ? pattern_check_peers(pattern, block - 1, err) : 0;
+    return pattern_check_pairs(pattern, neighbour_pairs(pattern), err);
 }
 
 /* Chooses a step of -1, 0 or 1 along each dimension up to `d`, the last first, and adds the cells
@@ -78,7 +86,7 @@ int pencil_prepare(struct pattern *pattern, const struct notes *notes, struct er
     if (pattern->domain.count != 3)
         return error_usage(err, "write it as in --domain 512x512x256",
                            "a pencil's --domain has 3 dimensions, not %d", pattern->domain.count);
-    return pattern_check_peers(pattern, p + q - 2, err);
+    return pattern_check_pairs(pattern, p * q * (p + q - 2) / 2, err);
 }
 
 /* A transpose among `members` ranks, `stride` apart, makes the dimension of `joined` cells whole
@@ -109,7 +117,8 @@ int training_prepare(struct pattern *pattern, const struct notes *notes, struct 
     pattern->dims =
         (struct shape){3, {pattern->pipeline.ranks, pattern->data.ranks, pattern->tensor.ranks}};
     if (count_ranks(pattern, err) < 0) return -1;
-    if (pattern->ranks > 1) return 0;
+    pattern->periodic[1] = pattern->periodic[2] = true;
+    if (pattern->ranks > 1) return pattern_check_pairs(pattern, neighbour_pairs(pattern), err);
     return error_usage(err, "write, for example, --tensor 8 --pipeline 4 --data 16",
                        "training needs --tensor, --pipeline or --data above 1");
 }

@@ -24,8 +24,8 @@ static inline int64_t chunk_size(int64_t items, int64_t parts, int64_t index) {
 /* Adds `items` x pattern->bytes to the traffic with `peer`, which counts modulo the ranks. */
 void row_add(const struct pattern *pattern, struct pattern_row *row, int64_t peer, int64_t items);
 
-/* Refuses at once a pattern in which every rank has `peers` or more, if that is too many. */
-int pattern_check_peers(const struct pattern *pattern, int64_t peers, struct error *err);
+/* Lets a kind refuse at once what pattern_measure() would only after counting that many pairs. */
+int pattern_check_pairs(const struct pattern *pattern, int64_t pairs, struct error *err);
 
 /* The items that member `index` of a ring sends to the next in an allreduce of `items`. */
 int64_t ring_allreduce_items(int64_t items, int64_t members, int64_t index);
@@ -48,7 +48,7 @@ pattern_traffic broadcast_linear, broadcast_binomial, broadcast_ring, reduce_bin
 pattern_traffic scatter_linear, scatter_binomial;
 
 /* unrooted.c */
-pattern_preparer collective_prepare, allgather_prepare, alltoall_prepare, allreduce_prepare;
+pattern_preparer collective_prepare, allgather_prepare, allreduce_prepare;
 pattern_traffic ring_traffic;
 pattern_traffic barrier_binomial, barrier_ring, barrier_doubling, barrier_bruck;
 pattern_traffic allgather_linear, allgather_binomial, allgather_ring, allgather_doubling,

@@ -36,7 +36,7 @@ static const struct pattern_kind kinds[] = {
       [ALGORITHM_RING] = allgather_ring,
       [ALGORITHM_RECURSIVE_DOUBLING] = allgather_doubling,
       [ALGORITHM_BRUCK] = allgather_bruck}},
-    {"alltoall", "ranks algorithm bytes items", alltoall_prepare, ALGORITHM_PAIRWISE,
+    {"alltoall", "ranks algorithm bytes items", collective_prepare, ALGORITHM_PAIRWISE,
      {[ALGORITHM_LINEAR] = alltoall_direct,
       [ALGORITHM_BRUCK] = alltoall_bruck,
       [ALGORITHM_PAIRWISE] = alltoall_direct}},

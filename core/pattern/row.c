@@ -49,14 +49,10 @@ void pattern_row_free(struct pattern_row *row) {
     *row = (struct pattern_row){0};
 }
 
-static int check_pairs(const struct pattern *pattern, int64_t pairs, struct error *err) {
+int pattern_check_pairs(const struct pattern *pattern, int64_t pairs, struct error *err) {
     if (pairs <= MAX_EDGES) return 0;
     return error_usage(err, "use fewer ranks", "this %s on %d ranks has more than %d pairs",
                        pattern->kind->name, pattern->ranks, MAX_EDGES);
-}
-
-int pattern_check_peers(const struct pattern *pattern, int64_t peers, struct error *err) {
-    return check_pairs(pattern, capped_product(pattern->ranks, peers) / 2, err);
 }
 
 int pattern_measure(const struct pattern *pattern, struct pattern_row *row,
@@ -73,7 +69,7 @@ int pattern_measure(const struct pattern *pattern, struct pattern_row *row,
         if (size->bytes == INT64_MAX)
             return error_usage(err, "count in a larger unit than bytes",
                                "this %s moves 2^63 bytes or more", pattern->kind->name);
-        if (check_pairs(pattern, size->pairs, err) < 0) return -1;
+        if (pattern_check_pairs(pattern, size->pairs, err) < 0) return -1;
     }
     return 0;
 }

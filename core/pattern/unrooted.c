@@ -8,12 +8,25 @@ static int64_t power_of_two(const struct pattern *pattern) {
     return power;
 }
 
+/* At least so many pairs talk in an algorithm that may have more pairs than ranks. */
+static int64_t least_pairs(const struct pattern *pattern) {
+    const int64_t power = power_of_two(pattern), rounds = __builtin_ctzll(power);
+    const int64_t ranks = pattern->ranks;
+    if (pattern->kind->traffic[pattern->algorithm] == alltoall_direct)
+        return ranks * (ranks - 1) / 2;
+    if (pattern->algorithm == ALGORITHM_BRUCK) return ranks * (2 * rounds - (ranks == power)) / 2;
+    const bool hypercube = pattern->algorithm == ALGORITHM_RECURSIVE_DOUBLING ||
+                           pattern->algorithm == ALGORITHM_RABENSEIFNER;
+    return hypercube ? power * rounds / 2 : 0;
+}
+
 int collective_prepare(struct pattern *pattern, const struct notes *notes, struct error *err) {
     (void)notes;
     if (pattern->ranks == 0)
         return error_usage(err, "write, for example, --ranks 64", "%s needs --ranks",
                            pattern->kind->name);
-    if (pattern->root < pattern->ranks) return 0;
+    if (pattern->root < pattern->ranks)
+        return pattern_check_pairs(pattern, least_pairs(pattern), err);
     return error_usage(err, "ranks count from 0", "--root %d is not among %d ranks", pattern->root,
                        pattern->ranks);
 }
@@ -62,7 +75,7 @@ int allgather_prepare(struct pattern *pattern, const struct notes *notes, struct
     if (pattern->algorithm == ALGORITHM_RECURSIVE_DOUBLING &&
         power_of_two(pattern) != pattern->ranks)
         fall_back(pattern, ALGORITHM_BRUCK, "a power of two of ranks", notes);
-    return 0;
+    return pattern_check_pairs(pattern, least_pairs(pattern), err);
 }
 
 static void broadcast_gathered(const struct pattern *pattern, struct pattern_row *row,
@@ -100,12 +113,6 @@ void allgather_bruck(const struct pattern *pattern, struct pattern_row *row) {
         row_add(pattern, row, row->rank - step, held_items(pattern, row->rank, blocks));
         row_add(pattern, row, row->rank + step, held_items(pattern, row->rank + step, blocks));
     }
-}
-
-int alltoall_prepare(struct pattern *pattern, const struct notes *notes, struct error *err) {
-    if (collective_prepare(pattern, notes, err) < 0) return -1;
-    if (pattern->algorithm == ALGORITHM_BRUCK) return 0;
-    return pattern_check_peers(pattern, pattern->ranks - 1, err);
 }
 
 void alltoall_direct(const struct pattern *pattern, struct pattern_row *row) {

@@ -75,6 +75,7 @@ class Record(Case):
         self.refused("record", "-o", "-", *job, saying="-o FILE", status=2)
         self.refused("record", "-o", "t.graph", saying="LAUNCH", status=2)
         self.refused("record", "-o", "nowhere/t.graph", *job, saying="cannot write")
+        self.refused("record", "-o", "t.npy", *job, saying="npy", status=2)
         self.refused("record", "-o", ".", *job, saying="directory")
         self.refused("record", "-o", "t.graph", "--work-dir", "nowhere", *job, saying="nowhere")
         self.refused("record", "-o", "t.graph", "--", "./mpirum", saying="mpirum", status=127)
@@ -85,6 +86,16 @@ class Record(Case):
         script = BOTH + "echo $OMPI_MCA_pml $OMPI_MCA_osc"
         done = self.record(script, env={"OMPI_MCA_pml": "ucx", "OMPI_MCA_osc": "^pt2pt"})
         self.assertEqual(done.stdout, "ucx,monitoring ^pt2pt\n")
+        for given, passed in [
+            (
+                "--mca pml ob1 -mca osc sm,rdma",
+                "--mca pml ob1,monitoring -mca osc sm,rdma,monitoring",
+            ),
+            ("--mca osc pt2pt pml ob1 --mca btl self --mca pml", None),
+        ]:
+            job = ["sh", "-c", FINALIZE + BOTH + 'echo "$*"', "sh", *given.split()]
+            done = self.mapctl("record", "-o", "t.graph", "--", *job)
+            self.assertEqual(done.stdout, f"{passed or given}\n")
 
 
 # Says "ready" and waits for a signal, as often as told; exits with the last one's number.

@@ -48,6 +48,12 @@ class WithOpenMPI:
 class SystemOpenMPI(WithOpenMPI, Case):
     mpi = SYSTEM_MPI
 
+    def test_one_sided_traffic_that_travels_as_messages_counts_once(self):
+        if ") 4." not in self.execute(self.mpi.mpirun, "--version").stdout:
+            self.skipTest("needs Open MPI 4")
+        self.record(argument="one-sided", env={"OMPI_MCA_osc": "pt2pt"})
+        self.assertEqual((self.recorded()[0, 2] // 1000, self.recorded()[1, 3] // 1000), (5, 7))
+
 
 @unittest.skipUnless(MPI_5.exists(), "needs Open MPI 5 in $MAPCTL_TOOLS")
 class OpenMPI5(WithOpenMPI, Case):
