@@ -27,7 +27,7 @@ static void keep_cores(const struct host_kind *kind, const bool *allowed, struct
         struct core core = kind->cores[c];
         const int32_t first = out->cpu_count;
         for (int32_t i = core.first_cpu; i < core.first_cpu + core.cpu_count; i++)
-            if (allowed[i]) out->cpus[out->cpu_count++] = kind->cpus[i];
+            if (!allowed || allowed[i]) out->cpus[out->cpu_count++] = kind->cpus[i];
         if (out->cpu_count == first) continue;
         core.first_cpu = first;
         core.cpu_count = out->cpu_count - first;

@@ -25,7 +25,7 @@ struct host_kind {
     struct core *cores;
     int32_t *cpus; /* OS numbers, core by core: an index is a logical hardware thread's number */
     struct gpu *gpus;
-    struct tree tree; /* one slot per core; its distances are not set */
+    struct tree tree; /* one slot per core; only the machine's distances count */
 };
 
 /* Allocates zeroed arrays of these sizes, and a tree without levels. */
@@ -33,7 +33,8 @@ int host_kind_new(struct host_kind *kind, int32_t cores, int32_t cpus, int32_t g
                   struct error *err);
 
 /* The host as a launcher sees it when a cgroup allows only the CPUs with allowed[i] set, i being
- * an index into `cpus`: the rest is gone and the cores are numbered anew. One must be allowed. */
+ * an index into `cpus`: the rest is gone and the cores are numbered anew. One must be allowed;
+ * NULL allows all. */
 int host_kind_restrict(const struct host_kind *kind, const bool *allowed, struct host_kind *out,
                        struct error *err);
 

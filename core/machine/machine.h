@@ -3,13 +3,14 @@
 #define MAPCTL_CORE_MACHINE_MACHINE_H
 
 #include "core/machine/host_kind.h"
-#include "core/machine/names.h"
+#include "core/machine/network.h"
 
 struct host {
     const char *name; /* letters, digits and "._-", or +n0, +n1, ...: safe in files and commands */
     int32_t kind;
     int32_t max_ranks;  /* the tasks that the allocation grants here; 0 for no limit */
     int32_t order;      /* its place in the allocation, by which launchers deal out ranks */
+    int32_t uplink;     /* while the machine is built: its switch in the network, or -1 */
     int32_t first_core; /* its first slot in the machine's tree */
 };
 
@@ -33,6 +34,27 @@ static inline int32_t machine_host_of(const struct machine *machine, int32_t cor
 static inline bool machine_is_relative(const struct machine *machine) {
     return machine->hosts[0].name[0] == '+';
 }
+
+/* Whether the hosts have names of their own: not relative ones, and not a lone "localhost". */
+bool machine_is_named(const struct machine *machine);
+
+/* A machine is built from {0}: kinds and hosts are added, then it is assembled once. */
+
+/* Copies the kind as host_kind_restrict() does, unless the machine has its like. Returns its
+ * index, or -1. */
+int32_t machine_add_kind(struct machine *machine, const struct host_kind *kind, const bool *allowed,
+                         struct error *err);
+
+/* Appends `host` with a copy of its name, which must be new. */
+int machine_add_host(struct machine *machine, struct host host, struct error *err);
+
+/* The same under the name that the next of `total` hosts without names has. */
+int machine_add_unnamed(struct machine *machine, struct host host, int32_t total,
+                        struct error *err);
+
+/* Brings the hosts of each switch together, else keeping their order, and builds the tree with
+ * default distances. */
+int machine_assemble(struct machine *machine, const struct network *network, struct error *err);
 
 void machine_free(struct machine *machine);
 

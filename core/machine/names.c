@@ -1,7 +1,9 @@
 #include "core/machine/names.h"
 
+#include <stdio.h>
 #include <string.h>
 
+#include "core/limits.h"
 #include "core/memory.h"
 
 /* The entry that holds the name, or the empty one where it belongs. The hash is FNV-1a. */
@@ -40,6 +42,16 @@ int32_t names_add(struct names *names, const char *text, struct error *err) {
 
 int32_t names_find(const struct names *names, const char *text) {
     return names->count ? *entry_of(names, text) - 1 : -1;
+}
+
+int32_t names_match(const struct names *names, const char *host) {
+    const int32_t found = names_find(names, host);
+    if (found >= 0 || names->count == 0) return found;
+    /* One side may lack the domain, which is then taken from the first of the names. */
+    const char *domain = strchr(host, '.') ? "" : strchrnul(names->text[0], '.');
+    char other[2 * MAX_NAME_BYTES + 1];
+    snprintf(other, sizeof other, "%.*s%s", (int)strcspn(host, "."), host, domain);
+    return names_find(names, other);
 }
 
 void names_free(struct names *names) {

@@ -21,6 +21,9 @@ int32_t names_add(struct names *names, const char *text, struct error *err);
 /* The name's number, or -1. */
 int32_t names_find(const struct names *names, const char *text);
 
+/* The same for a host, whose name also matches with or without its domain. */
+int32_t names_match(const struct names *names, const char *host);
+
 void names_free(struct names *names);
 
 #endif

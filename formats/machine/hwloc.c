@@ -1,0 +1,148 @@
+/* Loads a topology. hwloc falls back to the local host when a failed call goes unnoticed. */
+#include "formats/machine/hwloc.h"
+
+#include <ctype.h>
+#include <hwloc.h>
+#include <unistd.h>
+
+#include "formats/machine/hwloc_kind.h"
+#include "formats/machine/syntax.h"
+
+/* Plugins that take long to load, or try X displays and GPU drivers. hwloc's own Linux component
+ * finds the PCI devices without them. */
+static const char *const unwanted_plugins =
+    "hwloc_gl,hwloc_opencl,hwloc_cuda,hwloc_nvml,hwloc_rsmi,hwloc_levelzero,hwloc_pci";
+
+static int begin(hwloc_topology_t *topology, bool find_gpus, struct error *err) {
+    if (setenv("HWLOC_PLUGINS_BLACKLIST", unwanted_plugins, 1) < 0 ||
+        hwloc_topology_init(topology) < 0)
+        return error_memory(err);
+    if (find_gpus)
+        hwloc_topology_set_type_filter(*topology, HWLOC_OBJ_PCI_DEVICE, HWLOC_TYPE_FILTER_KEEP_ALL);
+    return 0;
+}
+
+static int refuse_xml(const char *path, const char *xml, struct error *err) {
+    const char *tag = "<topology version=\"", *found = strstr(xml, tag);
+    const long version = found ? strtol(found + strlen(tag), NULL, 10) : 0;
+    if (version > HWLOC_VERSION_MAJOR && strstr(xml, "</topology>"))
+        return error_at(err, path, 0,
+                        "write it with 'lstopo --export-xml-flags v2', or build with a newer hwloc",
+                        "hwloc %s cannot read this XML of version %ld.x", HWLOC_VERSION, version);
+    return error_at(err, path, 0, "is it truncated? Write it again with 'lstopo host.xml'",
+                    "not a valid hwloc XML topology");
+}
+
+int host_from_xml(struct lines *in, struct host_kind *out, struct error *err) {
+    struct span xml;
+    if (lines_peek(in, MAX_MACHINE_BYTES + 1, &xml, err) < 0) return -1;
+    if (span_length(xml) > MAX_MACHINE_BYTES)
+        return error_at(err, in->path, 0, "describe one host in it",
+                        "the file is larger than the limit of %d MiB", MAX_MACHINE_BYTES >> 20);
+    xml.at += strspn(xml.at, " \t\r\n");
+    hwloc_topology_t topology;
+    if (begin(&topology, true, err) < 0) return -1;
+    const bool loaded =
+        strstr(xml.at, "</topology>") &&
+        hwloc_topology_set_xmlbuffer(topology, xml.at, (int)span_length(xml) + 1) == 0 &&
+        hwloc_topology_load(topology) == 0;
+    const int rc =
+        loaded ? kind_from_topology(topology, out, err) : refuse_xml(in->path, xml.at, err);
+    hwloc_topology_destroy(topology);
+    return rc < 0 ? blame(err, in->path, 0) : 0;
+}
+
+/* hwloc's time grows with the square of the counts, and its memory with the highest index. */
+static bool synthetic_fits(const char *text) {
+    unsigned long cpus = 1, levels = 0;
+    bool in_attributes = false, in_indexes = false;
+    for (const char *at = text; *at;) {
+        if (*at == '(' || *at == ')') in_attributes = *at == '(';
+        if (*at == '=') in_indexes = at > text && at[-1] == 's';
+        const bool ends_name = !in_attributes && at > text && isalpha((unsigned char)at[-1]);
+        if (!is_digit(*at) || ends_name) {
+            at++;
+            continue;
+        }
+        char *end;
+        const unsigned long number = strtoul(at, &end, in_attributes ? 10 : 0);
+        at = end;
+        if (in_attributes) {
+            if (in_indexes && number > 8UL * MAX_SYNTHETIC_CPUS) return false;
+        } else if (number > MAX_SYNTHETIC_COUNT || (cpus *= number) > MAX_SYNTHETIC_CPUS ||
+                   ++levels > MAX_SYNTHETIC_LEVELS) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static int host_from_synthetic(const char *text, struct host_kind *out, struct error *err) {
+    if (!synthetic_fits(text))
+        return error_set(err, "describe one host and add --nodes, or use --hierarchy",
+                         "'%.60s' is past the limit of %d CPUs, %d in one count or %d levels", text,
+                         MAX_SYNTHETIC_CPUS, MAX_SYNTHETIC_COUNT, MAX_SYNTHETIC_LEVELS);
+    hwloc_topology_t topology;
+    if (begin(&topology, false, err) < 0) return -1;
+    const bool loaded =
+        hwloc_topology_set_synthetic(topology, text) == 0 && hwloc_topology_load(topology) == 0;
+    const int rc = loaded
+                       ? kind_from_topology(topology, out, err)
+                       : error_set(err, "end it with the threads: 'package:2 core:8 pu:1'",
+                                   "'%.60s' is no file and no hwloc synthetic description", text);
+    hwloc_topology_destroy(topology);
+    return rc;
+}
+
+bool is_synthetic(const char *source) {
+    const bool counts_only = source[strspn(source, "0123456789 ")] == '\0';
+    return (counts_only || (strchr(source, ':') && !strchr(source, '/'))) &&
+           access(source, F_OK) < 0;
+}
+
+static int host_from_file(const char *path, struct host_kind *out, struct error *err) {
+    struct lines in;
+    if (lines_open(&in, path, err) < 0) return -1;
+    const int rc = host_from_xml(&in, out, err);
+    lines_close(&in);
+    return rc;
+}
+
+int host_from_source(const char *source, struct host_kind *out, struct error *err) {
+    return is_synthetic(source) ? host_from_synthetic(source, out, err)
+                                : host_from_file(source, out, err);
+}
+
+/* hwloc leaves out what the cgroup forbids, but not what the affinity mask does. */
+static int bar_unbound(hwloc_topology_t topology, struct host_kind *kind, struct error *err) {
+    hwloc_cpuset_t bound = hwloc_bitmap_alloc();
+    if (!bound) return error_memory(err);
+    if (hwloc_get_cpubind(topology, bound, HWLOC_CPUBIND_PROCESS) == 0 &&
+        hwloc_bitmap_intersects(bound, hwloc_topology_get_allowed_cpuset(topology)))
+        for (struct core *core = kind->cores; core < kind->cores + kind->core_count; core++) {
+            core->barred = true;
+            for (int32_t i = core->first_cpu; i < core->first_cpu + core->cpu_count; i++)
+                if (hwloc_bitmap_isset(bound, kind->cpus[i])) core->barred = false;
+        }
+    hwloc_bitmap_free(bound);
+    return 0;
+}
+
+int host_from_system(bool find_gpus, struct host_kind *out, struct error *err) {
+    const char *synthetic = getenv("HWLOC_SYNTHETIC"), *xml = getenv("HWLOC_XMLFILE");
+    if (synthetic && *synthetic)
+        return host_from_synthetic(synthetic, out, err) < 0 ? blame(err, "HWLOC_SYNTHETIC", 0) : 0;
+    if (xml && *xml) return host_from_file(xml, out, err);
+    hwloc_topology_t topology;
+    if (begin(&topology, find_gpus, err) < 0) return -1;
+    int rc = hwloc_topology_load(topology) == 0
+                 ? kind_from_topology(topology, out, err)
+                 : error_set(err, "describe it with --topology", "hwloc cannot read this host");
+    if (rc == 0 && (rc = bar_unbound(topology, out, err)) < 0) host_kind_free(out);
+    hwloc_topology_destroy(topology);
+    return rc;
+}
+
+const char *host_library_version(void) {
+    return HWLOC_VERSION;
+}
