@@ -16,6 +16,7 @@ const struct strategy *strategy_at(size_t index) {
 
 int map_ranks(const struct strategy *strategy, const struct map_problem *problem, int32_t *slot,
               struct error *err) {
+    if (problem->cluster && !strategy->baseline) return map_clusters(strategy, problem, slot, err);
     if (strategy->run(problem, slot, err) < 0) return -1;
     if (strategy->baseline) return 0;
     const struct graph *graph = problem->graph;

@@ -19,17 +19,16 @@ void room_free(struct room *room) {
 }
 
 /* The free slots of the child to take from next. */
-static int32_t next_gap(const int32_t *left, struct children children, int32_t count, bool tight) {
+static int32_t next_gap(const int32_t *left, struct children children, int32_t count) {
     int32_t widest = 0, tightest = INT32_MAX;
     for (int32_t g = children.first; g < children.end; g++) {
         if (left[g] > widest) widest = left[g];
         if (left[g] >= count && left[g] < tightest) tightest = left[g];
     }
-    return tight && tightest < widest ? tightest : widest;
+    return tightest < widest ? tightest : widest;
 }
 
-static void take(struct room *room, struct node node, int32_t count, int32_t near, bool tight,
-                 int32_t *slots) {
+static void take(struct room *room, struct node node, int32_t count, int32_t near, int32_t *slots) {
     const struct tree *tree = room->tree;
     *room_left(room, node) -= count;
     if (node.level == tree->depth) {
@@ -42,12 +41,12 @@ static void take(struct room *room, struct node node, int32_t count, int32_t nea
     if (middle < children.first) middle = children.first;
     if (middle >= children.end) middle = children.end - 1;
     while (count > 0) {
-        const int32_t gap = next_gap(left, children, count, tight);
+        const int32_t gap = next_gap(left, children, count);
         const int32_t share = gap < count ? gap : count;
         for (int32_t i = 0; i < 2 * (children.end - children.first) && count >= share; i++) {
             const int32_t g = i % 2 ? middle + i / 2 + 1 : middle - i / 2;
             if (g < children.first || g >= children.end || left[g] != gap) continue;
-            take(room, (struct node){children.level, g}, share, near, tight, slots);
+            take(room, (struct node){children.level, g}, share, near, slots);
             slots += share;
             count -= share;
         }
@@ -55,7 +54,7 @@ static void take(struct room *room, struct node node, int32_t count, int32_t nea
 }
 
 void room_take(struct room *room, struct node node, int32_t count, int32_t near, int32_t *slots) {
-    take(room, node, count, near, true, slots);
+    take(room, node, count, near, slots);
     while (node.level >= 0) {
         node = node_parent(room->tree, node);
         *room_left(room, node) -= count;
@@ -68,15 +67,4 @@ static int by_slot(const void *a, const void *b) {
 
 void sort_slots(int32_t *slots, int32_t count) {
     qsort(slots, count, sizeof *slots, by_slot);
-}
-
-int fullest_slots(const struct tree *tree, int32_t count, int32_t *slots, struct error *err) {
-    for (int32_t s = 0; s < count; s++) slots[s] = s;
-    if (count == tree->slots) return 0;
-    struct room room;
-    const int rc = room_init(&room, tree, err);
-    if (rc == 0) take(&room, ROOT_NODE, count, 0, false, slots);
-    sort_slots(slots, count);
-    room_free(&room);
-    return rc;
 }

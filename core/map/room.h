@@ -23,9 +23,6 @@ static inline int32_t *room_left(const struct room *room, struct node node) {
  * Among equals, those nearest to the slot `near` go first. */
 void room_take(struct room *room, struct node node, int32_t count, int32_t near, int32_t *slots);
 
-/* Lists the `count` slots that fill the largest subtrees, ascending. */
-int fullest_slots(const struct tree *tree, int32_t count, int32_t *slots, struct error *err);
-
 void sort_slots(int32_t *slots, int32_t count);
 
 #endif

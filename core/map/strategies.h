@@ -16,4 +16,8 @@ int map_grid_try(const struct map_problem *problem, int32_t *slot, struct error 
 enum { EXACT_RANKS = 10 };
 int map_exact(const struct map_problem *problem, int32_t *slot, struct error *err);
 
+/* What map_ranks() does for a problem with clusters. */
+int map_clusters(const struct strategy *strategy, const struct map_problem *problem, int32_t *slot,
+                 struct error *err);
+
 #endif

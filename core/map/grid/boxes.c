@@ -27,6 +27,15 @@ static bool is_even(const struct tree *tree) {
     return true;
 }
 
+/* The traffic inside the boxes of a tiling. */
+static double kept_by(const struct grid *grid, const double *extent, int32_t boxes) {
+    double kept = boxes * grid_kept(grid, extent);
+    for (int a = 0; a < grid->axes; a++)
+        for (int32_t p = (int32_t)extent[a]; p < grid->axis[a].side; p += (int32_t)extent[a])
+            kept -= grid->axis[a].surplus[p];
+    return kept;
+}
+
 /* The shape is that of `extent`, and l the next level whose size the chain has to meet. */
 static double best_saving(struct nesting *n, int32_t shape, int32_t volume, int l) {
     const struct tree *tree = n->tree;
@@ -35,8 +44,8 @@ static double best_saving(struct nesting *n, int32_t shape, int32_t volume, int 
     double here = 0;
     if (l < tree->depth && volume == tree->level[l].first[1]) {
         const double below = l + 1 < tree->depth ? tree->level[l + 1].distance : 0;
-        here = (tree->level[l].distance - below) * tree->level[l].count *
-               grid_kept(n->grid, n->extent);
+        here =
+            (tree->level[l].distance - below) * kept_by(n->grid, n->extent, tree->level[l].count);
         l++;
     }
     const int32_t parts = l < tree->depth ? volume / tree->level[l].first[1] : volume;

@@ -8,7 +8,8 @@ enum { MAX_AXES = 27 }; /* of two cells each, they hold more than MAX_VERTICES *
 
 struct axis {
     int32_t side, stride;
-    double *kept; /* by length, up to side + 1: the traffic inside a stretch of one line */
+    double *kept;    /* by length, up to side + 1: the traffic inside a stretch of one line */
+    double *surplus; /* by position: how far the traffic with the layer before is above the mean */
 };
 
 /* Cells are numbered with the first axis running fastest. Owns its arrays; {0} may be freed. */
@@ -23,10 +24,10 @@ static inline int32_t axis_position(const struct axis *axis, int32_t cell) {
     return cell / axis->stride % axis->side;
 }
 
-/* Fills all but `kept`. Returns 1, or 0 if the graph is no grid, or -1. */
+/* Leaves out the axes' tables. Returns 1, or 0 if the graph is no grid, or -1. */
 int grid_recover(const struct graph *graph, struct grid *grid, struct error *err);
 
-/* Fills `kept` from the graph's weights. */
+/* Fills the axes' tables from the graph's weights. */
 int grid_measure(struct grid *grid, const struct graph *graph, struct error *err);
 
 /* The traffic along an axis inside a stretch of a line, whose length need not be whole. */
@@ -42,7 +43,9 @@ void grid_free(struct grid *grid);
 /* The cheapest nesting of equal boxes. Returns 1, or 0 if the tree is uneven, or -1. */
 int tile_boxes(const struct grid *grid, const struct tree *tree, int32_t *cell, struct error *err);
 
-/* Slabs, cut into strips, cut into near-boxes, at the exact sizes of any tree. */
-int tile_strips(const struct grid *grid, const struct tree *tree, int32_t *cell, struct error *err);
+/* Slabs, cut into strips, cut into near-boxes, at the exact sizes of any tree. The higher
+ * `step_price` (1 or more), the harder it tries to cut between whole layers. */
+int tile_strips(const struct grid *grid, const struct tree *tree, double step_price, int32_t *cell,
+                struct error *err);
 
 #endif

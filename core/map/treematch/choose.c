@@ -57,11 +57,10 @@ static int group_in_stages(const struct grouping *grouping, int32_t small, int32
 int group_items(const struct grouping *grouping, int32_t *order, struct error *err) {
     if (group_greedily(grouping, order, err) < 0 || group_improve(grouping, order, err) < 0)
         return -1;
-    if (!is_even(grouping)) return 0;
     const int32_t n = grouping->graph->n, small = smallest_factor(grouping->first[1]);
     int32_t *staged = array_new(n, sizeof *staged), *group = array_new(n, sizeof *group);
     int rc = staged && group ? 0 : error_memory(err);
-    if (rc == 0 && small < grouping->first[1]) {
+    if (rc == 0 && is_even(grouping) && small < grouping->first[1]) {
         rc = group_in_stages(grouping, small, staged, err);
         if (rc == 0 &&
             traffic_kept(grouping, staged, group) >= traffic_kept(grouping, order, group))

@@ -22,7 +22,7 @@ int group_greedily(const struct grouping *grouping, int32_t *order, struct error
 /* Swaps pairs of items while that keeps more traffic inside groups. */
 int group_improve(const struct grouping *grouping, int32_t *order, struct error *err);
 
-/* For one kind and groups of one size, if few groups are possible: searches all combinations for
+/* If few groups are possible: searches all combinations for
  * one that keeps more than `kept` inside groups. Without one, `order` stays as it is. */
 int group_exactly(const struct grouping *grouping, double kept, int32_t *order, struct error *err);
 

@@ -3,7 +3,8 @@
  * From the slots up, the contents of one level's nodes are the items that are grouped into the
  * nodes above. An item moves as a whole, so it needs a node of the same shape: that is its kind.
  * Empty nodes beside used ones are idle items, which pad the groups. */
-#include "core/map/room.h"
+#include "core/map/fill.h"
+#include "core/map/node.h"
 #include "core/map/strategies.h"
 #include "core/map/treematch/grouping.h"
 #include "core/memory.h"
@@ -105,7 +106,8 @@ static int regroup(const struct step *step, const struct graph *graph, int32_t *
 int map_treematch(const struct map_problem *problem, int32_t *slot, struct error *err) {
     const struct tree *tree = problem->tree;
     const int32_t n = problem->graph->n;
-    int rc = fullest_slots(tree, n, slot, err);
+    fill_slots(tree, n, 0, slot);
+    int rc = 0;
     for (int level = tree->depth - 1; level >= 0 && rc == 0; level--) {
         if (search_expired(&problem->search)) break;
         search_progress(&problem->search, "grouping", 1 - (level + 1.0) / tree->depth);
