@@ -91,9 +91,13 @@ const struct graph_format *graph_output_format(const struct call *call, struct e
     const struct graph_format *format =
         path && !call_has(call, "format") ? graph_format_of_path(path) : NULL;
     if (!format) format = graph_writer_at(call_choice(call, "format"));
-    if (format->write) return format;
-    (void)error_usage(err, "choose another suffix, or give --format",
-                      "the %s format can be read but not written", format->name);
+    if (path && strlen(path) > 3 && strcasecmp(strchr(path, 0) - 3, ".gz") == 0)
+        (void)error_usage(err, "pipe the output through gzip", "gzip can be read but not written");
+    else if (!format->write)
+        (void)error_usage(err, "choose another suffix, or give --format",
+                          "the %s format can be read but not written", format->name);
+    else
+        return format;
     return NULL;
 }
 

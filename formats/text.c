@@ -59,9 +59,21 @@ struct number number_of(double value) {
     return (struct number){{.real = value}, true};
 }
 
+/* "12.000" and "0.000e+00" as the integers that they are: exactly, and sooner than by strtod(). */
+static struct span without_zero_fraction(struct span span) {
+    const char *point = span.at;
+    while (point < span.end && *point != '.') point++;
+    if (point == span.end) return span;
+    struct span rest = {point + 1, span.end};
+    while (rest.at < rest.end && *rest.at == '0') rest.at++;
+    return rest.at == rest.end || span_is(rest, "e+00") ? (struct span){span.at, point} : span;
+}
+
 bool span_number(struct span span, struct number *number) {
     number->real = false;
-    if (span_integer(span, &number->value.whole)) return true;
+    if (span_integer(span, &number->value.whole) ||
+        span_integer(without_zero_fraction(span), &number->value.whole))
+        return true;
     char text[400], *end;
     const size_t length = span_length(span);
     if (length == 0 || length >= sizeof text) return false;

@@ -72,6 +72,9 @@ int columns_choose(const struct table *table, const char *path, const char *weig
     }
     *columns = (struct columns){from, to, find(table, names, weight_names), larger(from, to) + 1,
                                 larger(filled, table->width)};
+    /* More fields than names: an index without a name, or a comma in a number. */
+    if (table->header.at && (filled > 3 || columns_name_ends(table, table->header)))
+        columns->allowed = table_filled(table, table->header);
     if (columns->weight == NO_COLUMN && columns->needed < filled) columns->weight = columns->needed;
     if (weight && choose_weight(table, path, weight, &columns->weight, err) < 0) return -1;
     if (columns->weight == from || columns->weight == to)

@@ -66,13 +66,15 @@ static int edgelist_read(struct lines *in, const struct graph_request *request,
     return rc;
 }
 
-/* A header of unknown names may stand above further columns, unless it is a matrix's. */
+/* A header of unknown names may stand above further columns, unless it looks like a matrix's. */
 static bool has_further_columns(const struct table *table) {
     if (!table->header.at || table->width > MAX_UNNAMED_COLUMNS) return false;
-    if (table->rows > table->width) return true;
+    if (table->named_rows != cell_is_word(table_cell(table, table->first, 1))) return false;
+    const size_t numbers =
+        table->width - cell_is_word(table_cell(table, table->first, table->width - 1));
     const struct span last =
         table_cell(table, table->header, table_filled(table, table->header) - 1);
-    return table->rows + 1 < table->width && !is_digit(last.end[-1]);
+    return table->rows > numbers || (table->rows < numbers && !is_digit(last.end[-1]));
 }
 
 static enum likeness edgelist_resembles(struct span head, const struct graph_request *request) {
@@ -108,6 +110,7 @@ static void edgelist_write(FILE *out, const struct graph_rows *rows) {
 
 const struct graph_format edgelist_format = {.name = "edgelist",
                                              .suffix = ".edges",
+                                             .has_columns = true,
                                              .resembles = edgelist_resembles,
                                              .read = edgelist_read,
                                              .write = edgelist_write};

@@ -66,6 +66,7 @@ struct graph_format {
     const char *name;
     const char *suffix;    /* that tells the format, or NULL */
     const char *signature; /* that every such file starts with, or NULL */
+    bool has_columns;      /* the request's `weight` means something to it */
     /* For formats without a signature: judges by the first lines. */
     enum likeness (*resembles)(struct span head, const struct graph_request *request);
     int (*read)(struct lines *in, const struct graph_request *request, struct graph_input *input,

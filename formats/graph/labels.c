@@ -57,8 +57,15 @@ int32_t labels_add(struct labels *labels, struct span label, struct error *err) 
 char **labels_pack(const struct labels *labels) {
     char **packed = malloc(labels->count * sizeof *packed + labels->text_used + 1);
     if (!packed || !labels->count) return packed;
-    char *text = memcpy(packed + labels->count, labels->text, labels->text_used);
-    for (int32_t i = 0; i < labels->count; i++) packed[i] = text + labels->start[i];
+    char *text = (char *)(packed + labels->count);
+    for (int32_t i = 0; i < labels->count; i++) {
+        packed[i] = text;
+        for (const char *at = label_at(labels, i); *at; at++) {
+            at += at[0] == '"' && at[1] == '"';
+            *text++ = *at;
+        }
+        *text++ = '\0';
+    }
     return packed;
 }
 

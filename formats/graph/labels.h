@@ -23,7 +23,8 @@ int32_t labels_find(const struct labels *labels, struct span label);
 /* Adds the label unless it is there. Returns its number, or -1 with *err filled. */
 int32_t labels_add(struct labels *labels, struct span label, struct error *err);
 
-/* The labels in one allocation, as in struct graph_input; NULL when memory runs out. */
+/* The labels in one allocation, as in struct graph_input, with the quotes that CSV doubles made
+ * single. NULL when memory runs out. */
 char **labels_pack(const struct labels *labels);
 
 /* Gives input->entries, which count in `labels`' numbers, their ranks in sorted order: by value if

@@ -24,7 +24,7 @@ struct reader {
 
 static int read_header(struct reader *reader, struct error *err) {
     const struct table *table = &reader->table;
-    reader->indexed = cell_is_word(table_cell(table, table->first, 0)) && table->width > 1;
+    reader->indexed = table->named_rows && table->width > 1;
     if (!table->header.at) return 0;
     const size_t names = table_filled(table, table->header);
     const bool numbered = !cell_is_word(table_cell(table, table->header, names - 1)) &&
@@ -162,10 +162,11 @@ static int matrix_read(struct lines *in, const struct graph_request *request,
 
 static enum likeness matrix_resembles(struct span head, const struct graph_request *request) {
     const struct table table = table_survey(head);
-    if (!table.first.at || cell_is_word(table_cell(&table, table.first, table.width - 1)))
-        return UNLIKE;
-    const bool cornered = table.header.at && !cell_is_word(table_cell(&table, table.header, 1));
-    if (!table.ragged && (table.rows <= table.width + 1 || request->any_matrix || cornered))
+    if (!table.first.at) return UNLIKE;
+    const bool numbers = !cell_is_word(table_cell(&table, table.first, table.width - 1));
+    const bool numbered = table.header.at && !cell_is_word(table_cell(&table, table.header, 1));
+    if (numbers && !table.ragged &&
+        (table.rows <= table.width + 1 || request->any_matrix || numbered))
         return POSSIBLE;
     return table.width > 3 ? FAINT : UNLIKE;
 }

@@ -77,6 +77,9 @@ static int complete(struct graph_input *input, const char *path,
 static int read_as(const struct graph_format *format, const char *path, struct lines *in,
                    const struct graph_request *request, struct graph_input *input,
                    struct error *err) {
+    if (request->weight && format->read && !format->has_columns)
+        return error_at(err, path, 0, "leave out --weight",
+                        "the %s format has no columns to choose from", format->name);
     int rc = format->read_path ? format->read_path(path, request, input, err)
                                : format->read(in, request, input, err);
     if (rc == 0) rc = complete(input, path, request, err);

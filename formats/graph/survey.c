@@ -1,4 +1,6 @@
 /* table_survey(): finds a table's separator, its header and where its data starts. */
+#include "core/memory.h"
+#include "core/rng.h"
 #include "formats/graph/columns.h"
 
 enum { HEAD_BYTES = 1 << 16, SAMPLE_ROWS = 40 };
@@ -46,44 +48,101 @@ static bool parts_cells(struct span row, char separator) {
     return false;
 }
 
-static char separator_of(struct span row) {
-    for (const char *separator = ";\t|,"; *separator; separator++)
-        if (parts_cells(row, *separator)) return *separator;
-    return ' ';
-}
-
-/* pandas' header for a matrix: an empty corner, then whole numbers with one 0, or 1, 2, 3... A row
- * of data that leaves its diagonal or its zeros empty is hardly ever like that. */
-static bool numbers_columns(const struct table *table, struct span row) {
-    struct cells cells = table_cells(table, row);
-    struct span cell;
-    if (!cells_next(&cells, &cell) || cell.at < cell.end) return false;
-    int64_t label, count = 0, zeros = 0;
-    bool counts = true;
-    while (cells_next(&cells, &cell) && span_integer(cell, &label)) {
-        counts &= label == ++count;
-        zeros += label == 0;
+/* The one that parts most rows. Blanks get the rows that no other parts. */
+static char choose_separator(const struct sample_row *sample, size_t count) {
+    static const char separators[] = ";\t|, ";
+    size_t votes[sizeof separators - 1] = {0}, best = 0;
+    for (size_t i = 0; i < count; i++) {
+        bool parted = false;
+        for (size_t s = 0; s < COUNT_OF(votes); s++) {
+            if ((separators[s] == ' ' && parted) || !parts_cells(sample[i].text, separators[s]))
+                continue;
+            votes[s]++;
+            parted = true;
+        }
     }
-    return count + 1 == (int64_t)table_filled(table, row) && (zeros == 1 || (counts && count > 1));
+    for (size_t s = 0; s < COUNT_OF(votes); s++)
+        if (votes[s] > votes[best]) best = s;
+    return votes[best] ? separators[best] : ' ';
 }
 
-/* Whether a row above the data is a title or a header, rather than data with a mistake in it. */
-static bool is_text(const struct table *table, struct span row, struct span model) {
+/* The last row that is as wide as the one before it, and so neither a title nor a footer. */
+static struct span model_row(const struct table *table, const struct sample_row *sample,
+                             size_t count) {
+    for (size_t i = count - 1; i > 0; i--) {
+        const size_t width = width_of(table, sample[i].text);
+        if (width > 1 && width == width_of(table, sample[i - 1].text)) return sample[i].text;
+    }
+    return sample[count - 1].text;
+}
+
+enum role { DATA, TEXT, NUMBERED_HEADER, UNCLEAR };
+
+/* A matrix's header is a corner and then the numbers of its columns. But an empty first cell may as
+ * well be a diagonal or a zero that was left out. */
+static enum role role_of_numbers(const struct table *table, struct span row) {
+    struct cells cells = table_cells(table, row);
+    struct span corner, cell;
+    if (!cells_next(&cells, &corner) || (corner.at < corner.end && !cell_is_word(corner)))
+        return DATA;
+    const int64_t count = (int64_t)table_filled(table, row) - 1;
+    int64_t first = 0, last = -1;
+    uint64_t unmatched = 0; /* 0 if the numbers are 0 to count - 1 in any order */
+    bool ascends = true;
+    for (int64_t i = 0; i < count && cells_next(&cells, &cell); i++) {
+        struct number label;
+        if (!cell_number(cell, &label) || label.real) return DATA;
+        if (i == 0) first = label.value.whole;
+        ascends &= label.value.whole > last;
+        last = label.value.whole;
+        unmatched += rng_next(&(struct rng){(uint64_t)last}) - rng_next(&(struct rng){(uint64_t)i});
+    }
+    if (count < 2 || (!ascends && unmatched)) return DATA;
+    const bool usual = !unmatched || first == 0 || last == count || corner.at < corner.end;
+    return usual ? NUMBERED_HEADER : UNCLEAR;
+}
+
+/* Tells a title or a header from data, also from data with a mistake in it, by the columns in which
+ * the model has numbers. Below a header, one word there is not enough. */
+static enum role role_of(const struct table *table, struct span row, struct span model,
+                         bool below_header) {
     const size_t filled = table_filled(table, row), width = width_of(table, model);
-    if (table->separator == ' ' && filled == 1) return width > 1;
-    if (numbers_columns(table, row)) return true;
+    const struct span lead = table_cell(table, row, 0);
+    if (filled == 1 && width > 1 && (cell_is_word(lead) || width_of(table, row) == 1)) return TEXT;
+    if (columns_name_ends(table, row)) return TEXT;
+    if (lead.at < lead.end && !cell_is_word(lead)) return DATA;
     struct cells cells = table_cells(table, row), model_cells = table_cells(table, model);
     struct span cell, model_cell;
-    size_t words = 0, misplaced = 0;
-    for (size_t i = 0; cells_next(&cells, &cell); i++) {
-        const bool word = cell_is_word(cell);
-        if (i == 0 && !word && cell.at < cell.end) return false;
-        const bool modelled = cells_next(&model_cells, &model_cell);
-        words += word;
-        misplaced += word && (!modelled || !cell_is_word(model_cell));
+    size_t words = 0, numbers = 0;
+    while (cells_next(&cells, &cell)) {
+        if (cells_next(&model_cells, &model_cell) && cell_is_word(model_cell)) continue;
+        words += cell_is_word(cell);
+        numbers += cell.at < cell.end && !cell_is_word(cell);
     }
-    return misplaced || (words && filled == 1 && width > 1) ||
-           (words && columns_name_ends(table, row));
+    if (numbers == 0) return words > below_header ? TEXT : DATA;
+    if (words && filled != table_filled(table, model) && filled != width) return TEXT;
+    return table->named_rows && lead.at < lead.end ? DATA : role_of_numbers(table, row);
+}
+
+/* Finds the titles and the header, and returns the index of the first row of data. */
+static size_t skip_text(struct table *table, const struct sample_row *sample, size_t count,
+                        struct span model) {
+    const size_t width = table_filled(table, model);
+    size_t first = 0, header = count;
+    for (enum role role = TEXT; first < count && role == TEXT; first++) {
+        const struct span row = sample[first].text;
+        role = role_of(table, row, model, header < count);
+        table->unclear_line = role == UNCLEAR ? sample[first].line : 0;
+        if (role == DATA) break;
+        const size_t filled = table_filled(table, row);
+        if (filled > 1 && filled + 1 >= width && !columns_name_ends(table, table->header)) {
+            header = first;
+            table->header = row;
+        }
+        table->lines_above = sample[first].line;
+    }
+    if (first > (header < count)) table->title_line = sample[header == 0].line;
+    return first;
 }
 
 struct table table_survey(struct span head) {
@@ -91,26 +150,17 @@ struct table table_survey(struct span head) {
     struct table table = {.separator = ' ', .rows = take_sample(head, sample)};
     const size_t count = table.rows < SAMPLE_ROWS ? table.rows : SAMPLE_ROWS;
     if (count == 0) return table;
-    const struct span model = sample[count - 1].text;
-    table.separator = separator_of(model);
-    size_t first = 0;
-    for (; first < count && !(first && numbers_columns(&table, sample[first - 1].text)); first++)
-        if (!is_text(&table, sample[first].text, model)) break;
+    table.separator = choose_separator(sample, count);
+    const struct span model = model_row(&table, sample, count);
+    table.named_rows = cell_is_word(table_cell(&table, model, 0));
+    const size_t first = skip_text(&table, sample, count, model);
     table.rows -= first;
-    if (first < count) {
-        table.first = sample[first].text;
-        table.comment = sample[first].comment_above;
-        table.width = width_of(&table, table.first);
-    }
+    if (first == count) return table;
+    table.first = sample[first].text;
+    table.comment = sample[first].comment_above;
+    table.width = width_of(&table, table.first);
     for (size_t i = first; i < count; i++)
         table.ragged |= width_of(&table, sample[i].text) != table.width;
-    if (first == 0) return table;
-    const struct sample_row above = sample[first - 1];
-    const size_t names = table_filled(&table, above.text);
-    table.lines_above = above.line;
-    if (names > 1 && (first == count || names + 1 >= table_filled(&table, table.first)))
-        table.header = above.text;
-    if (first > 1 || !table.header.at) table.title_line = sample[0].line;
     return table;
 }
 

@@ -92,6 +92,8 @@ int table_number(const struct lines *in, struct table *table, struct span cell,
                  struct number *number, struct error *err) {
     number->real = false;
     if (span_integer(cell, &number->value.whole)) return 0;
+    if (cell.at == cell.end)
+        return lines_error(in, err, "write 0 for no traffic", "the weight is empty");
     if (!cell_number(cell, number))
         return lines_error(in, err, "write plain numbers, without units or thousands separators",
                            "'%.*s' is not a number", SHOWN(cell));
@@ -125,6 +127,10 @@ int table_close(const struct lines *in, const struct table *table, const struct 
     const char *hint = "save the numbers without thousands separators, or with four decimals";
     const int unusual = table->separator == ';' ? POINT : COMMA;
     const long *line = table->mark_line;
+    if (table->unclear_line)
+        return error_at(err, in->path, table->unclear_line,
+                        "write a name in its first cell if it holds labels, else 0",
+                        "the row could hold the columns' ids or traffic");
     if (line[POINT] && line[COMMA])
         return error_at(err, in->path, line[COMMA], hint,
                         "a number holds a comma, but one on line %ld holds a point", line[POINT]);

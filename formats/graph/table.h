@@ -12,8 +12,10 @@ struct table {
     struct span first;   /* likewise the first row of data */
     long lines_above;    /* up to the last title or header */
     long title_line;     /* the first line that is neither comment, header nor data; or 0 */
+    long unclear_line;   /* of a header that could be data as well; or 0 */
     size_t width;        /* cells in the first row */
     size_t rows;         /* of data in the lines that were seen */
+    bool named_rows;     /* rows of data start with a word */
     bool ragged;         /* the first rows differ in width */
     /* For the point and the comma: the first line with a number that holds it, and whether some
      * number shows that it does not separate thousands. */
