@@ -4,6 +4,8 @@
 #include "core/memory.h"
 
 static const struct strategy strategies[] = {
+    {"auto", "the cheapest mapping that the others lead to", map_auto, false},
+    {"multisection", "cuts the ranks from the top of the machine down", map_multisection, false},
     {"treematch", "groups ranks from the cores up, by TreeMatch's method", map_treematch, false},
     {"grid", "finds a Cartesian grid in the traffic and tiles it", map_grid, false},
     {"packed", "rank i on the i-th core", map_packed, true},

@@ -3,7 +3,7 @@
 #define MAPCTL_CORE_PARTITION_EXPORT_H
 
 #include "core/graph.h"
-#include "core/partition/members.h"
+#include "core/members.h"
 
 /* An input's vertices and arcs in cluster order. Owns its arrays; {0} may be freed. */
 struct reordering {

@@ -7,7 +7,7 @@
 #include "core/memory.h"
 #include "core/parallel.h"
 #include "core/partition/bounds.h"
-#include "core/partition/members.h"
+#include "core/members.h"
 #include "core/partition/methods.h"
 #include "core/partition/seeding.h"
 

@@ -4,7 +4,7 @@
 
 #include "core/heap.h"
 #include "core/memory.h"
-#include "core/partition/members.h"
+#include "core/members.h"
 #include "core/partition/metis.h"
 #include "core/partition/metrics.h"
 #include "core/partition/repair.h"

@@ -4,7 +4,7 @@
 
 #include "core/limits.h"
 #include "core/memory.h"
-#include "core/partition/members.h"
+#include "core/members.h"
 #include "formats/graph/weights.h"
 
 #define SIGNATURE "mapctl-clusters"

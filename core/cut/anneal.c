@@ -1,0 +1,233 @@
+#include "core/cut/anneal.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+#include "core/cut/ties.h"
+#include "core/memory.h"
+
+enum { SAMPLE = 256, BATCH = 64 };
+
+/* What is known of a vertex without looking at its edges. */
+struct hint {
+    float loss;     /* its best move raises the cost by at least this */
+    int32_t target; /* where that move went when last looked at */
+};
+
+/* A part's size pays stiffness x (distance from its bounds)^2, with the bounds shifted by its
+ * price (an augmented Lagrangian). */
+struct account {
+    int64_t load;
+    float above, below; /* the load less the shifted upper and lower bound */
+    float enter, leave; /* what a vertex of the mean size pays for that, per unit */
+};
+
+struct annealer {
+    const struct cut_graph *graph;
+    const struct goal *goal;
+    int32_t *part;
+    float *price;
+    struct ties ties;
+    struct hint *hint;
+    struct account *account;
+    int32_t *active, active_count; /* the vertices that have a chance to move */
+    int32_t cheapest;              /* the part that is cheapest to enter */
+    float temperature, stiffness, mean_size;
+    uint32_t noise;
+    int32_t uphill;
+};
+
+static inline float penalty(const struct account *account, float change) {
+    const float above = account->above + change, below = account->below + change;
+    const float excess = (above > 0 ? above : 0) + (below < 0 ? below : 0);
+    return excess * excess;
+}
+
+static inline float toll(const struct annealer *a, int32_t p, float change) {
+    return a->stiffness * (penalty(&a->account[p], change) - penalty(&a->account[p], 0));
+}
+
+static void settle(struct annealer *a, int32_t p) {
+    struct account *account = &a->account[p];
+    const float shift = a->price[p] / (2 * a->stiffness);
+    account->above = (float)(account->load - a->goal->most[p]) + shift;
+    account->below = (float)(account->load - a->goal->least[p]) + shift;
+    account->enter = toll(a, p, a->mean_size) / a->mean_size;
+    account->leave = toll(a, p, -a->mean_size) / a->mean_size;
+}
+
+/* Prices follow the force that it takes to hold each part within its bounds. */
+static void reprice(struct annealer *a, float rate) {
+    for (int32_t p = 0; p < a->goal->parts; p++) {
+        settle(a, p);
+        const struct account *account = &a->account[p];
+        const float excess = fmaxf(account->above, 0) + fminf(account->below, 0);
+        a->price[p] += rate * (2 * a->stiffness * excess - a->price[p]);
+        settle(a, p);
+        if (p == 0 || account->enter < a->account[a->cheapest].enter) a->cheapest = p;
+    }
+}
+
+/* Exponentially distributed around 1: a float's bits are nearly its logarithm. */
+static inline float draw(uint32_t *noise) {
+    *noise = *noise * 1664525 + 1013904223;
+    const float uniform = (float)(int32_t)(*noise >> 8 | 1);
+    int32_t bits;
+    memcpy(&bits, &uniform, sizeof bits);
+    return (float)((151 << 23) - bits) * (0.693F / (1 << 23));
+}
+
+static void move(struct annealer *a, int32_t v, int32_t to) {
+    const struct cut_graph *graph = a->graph;
+    const int32_t from = a->part[v];
+    a->part[v] = to;
+    a->account[from].load -= graph->size[v];
+    a->account[to].load += graph->size[v];
+    settle(a, from);
+    settle(a, to);
+    const float distance = (float)goal_distance(a->goal, from, to);
+    for (int32_t e = graph->start[v], end = graph->start[v + 1]; e < end; e++) {
+        const int32_t u = graph->to[e], p = a->part[u];
+        const int32_t pull = 1 + (p == from) - 2 * (p == to);
+        a->hint[u].loss -= distance * (float)(pull * graph->weight[e]);
+    }
+}
+
+/* Finds v's best move, and makes it if it costs less than `allowance`. */
+static inline void visit(struct annealer *a, int32_t v, float allowance) {
+    struct ties *ties = &a->ties;
+    ties_find(ties, a->part, v, a->cheapest);
+    const int32_t from = a->part[v];
+    const float size = (float)a->graph->size[v];
+    float best = FLT_MAX, least = FLT_MAX;
+    int32_t chosen = 0;
+    for (int32_t i = 1; i < ties->count; i++) {
+        const float total = ties->loss[i] + toll(a, ties->part[i], size);
+        chosen = total < best ? i : chosen;
+        best = total < best ? total : best;
+        least = ties->loss[i] < least ? ties->loss[i] : least;
+    }
+    if (chosen == 0) least = 0;
+    a->hint[v] = (struct hint){least, ties->part[chosen]};
+    best += toll(a, from, -size);
+    if (!(best < allowance)) return;
+    a->uphill += best > 0;
+    const float loss = ties->loss[chosen];
+    a->hint[v] = (struct hint){(least < 0 ? least : 0) - loss, from};
+    move(a, v, ties->part[chosen]);
+}
+
+/* Most vertices are passed over on their hints alone, in batches and without a branch. */
+static void sweep(struct annealer *a) {
+    for (int32_t first = 0; first < a->active_count; first += BATCH) {
+        int32_t chosen[BATCH], count = 0;
+        float allowance[BATCH];
+        uint32_t noise = a->noise;
+        const int32_t end = first + BATCH < a->active_count ? first + BATCH : a->active_count;
+        for (int32_t i = first; i < end; i++) {
+            const int32_t v = chosen[count] = a->active[i];
+            const struct hint hint = a->hint[v];
+            const float tolls = a->account[a->part[v]].leave + a->account[hint.target].enter * 1;
+            const float drawn = allowance[count] = a->temperature * draw(&noise);
+            count += hint.loss + (tolls - (float)2 * a->stiffness * a->mean_size) *
+                                     (float)a->graph->size[v] <
+                     drawn;
+        }
+        a->noise = noise;
+        for (int32_t i = 0; i < count; i++) visit(a, chosen[i], allowance[i]);
+    }
+}
+
+static void list_active(struct annealer *a) {
+    const float reach = (float)5 * a->temperature;
+    const float enter = a->account[a->cheapest].enter;
+    int32_t count = 0;
+    for (int32_t v = 0; v < a->graph->n; v++) {
+        a->active[count] = v;
+        const float tolls = a->account[a->part[v]].leave + enter;
+        count += a->hint[v].loss + tolls * (float)a->graph->size[v] < reach;
+    }
+    a->active_count = count;
+}
+
+/* Fills the hints, and lists the border as active. */
+static void survey(struct annealer *a) {
+    const struct cut_graph *graph = a->graph;
+    for (int32_t v = 0; v < graph->n; v++) {
+        int32_t all = 0, foreign = 0;
+        for (int32_t e = graph->start[v]; e < graph->start[v + 1]; e++) {
+            all += graph->weight[e];
+            foreign |= a->part[graph->to[e]] ^ a->part[v];
+        }
+        a->hint[v] = (struct hint){(float)all, a->part[v]};
+        if (!foreign) continue;
+        a->active[a->active_count++] = v;
+        ties_find(&a->ties, a->part, v, a->part[v]);
+        for (int32_t i = 1; i < a->ties.count; i++)
+            if (i == 1 || a->ties.loss[i] < a->hint[v].loss)
+                a->hint[v] = (struct hint){a->ties.loss[i], a->ties.part[i]};
+    }
+}
+
+/* The temperature at which a share `heat` of the border's uphill moves would be made. It follows
+ * the light moves, so a few heavy edges do not set it. */
+static float first_temperature(const struct annealer *a, double heat) {
+    float loss[SAMPLE], mean = 0;
+    int count = 0;
+    for (int32_t i = 0; i < a->active_count; i += 1 + a->active_count / SAMPLE)
+        if (a->hint[a->active[i]].loss > 0) mean += loss[count++] = a->hint[a->active[i]].loss;
+    if (count == 0) return 1;
+    float temperature = mean / (float)count / 4, step = 4;
+    for (int round = 0; round < 7; round++, step = sqrtf(step)) {
+        float moved = 0;
+        for (int i = 0; i < count; i++) moved += expf(-loss[i] / temperature);
+        temperature *= moved > heat * count ? 1 / step : step;
+    }
+    return temperature;
+}
+
+static void cool(struct annealer *a, struct schedule schedule) {
+    const float hot = first_temperature(a, schedule.heat);
+    const float soft = (float)0.15 * hot / (a->mean_size * a->mean_size);
+    const int quench = (int)3 + schedule.sweeps / 32;
+    a->stiffness = soft;
+    for (int s = 0; s < schedule.sweeps + quench; s++) {
+        if (s < schedule.sweeps && s % 4 == 0 && search_expired(a->goal->search)) return;
+        const float done = fminf(1, (float)s / (float)schedule.sweeps);
+        a->temperature = hot * (1 - (1 - (float)0.1) * done);
+        a->stiffness = soft * (1 + (float)1 * done);
+        if (s >= schedule.sweeps) {
+            const float more = (float)(s + 1 - schedule.sweeps) / (float)quench;
+            a->temperature *= 1.01F - more;
+            a->stiffness *= 1 + (float)2 * more;
+        }
+        reprice(a, s ? (float)0.1 : 0);
+        if (s % 4 == 0) list_active(a);
+        sweep(a);
+    }
+}
+
+bool anneal(const struct cut_graph *graph, const struct goal *goal, struct schedule schedule,
+            struct rng *rng, float *price, int32_t *part) {
+    struct annealer a = {.graph = graph,
+                         .goal = goal,
+                         .part = part,
+                         .price = price,
+                         .hint = array_new(graph->n, sizeof *a.hint),
+                         .account = array_new(goal->parts, sizeof *a.account),
+                         .active = array_new(graph->n, sizeof *a.active),
+                         .mean_size = fmaxf(1, (float)cut_graph_size(graph) / (float)graph->n),
+                         .noise = (uint32_t)rng_next(rng)};
+    const bool ok = a.hint && a.account && a.active && ties_init(&a.ties, graph, goal);
+    if (ok) {
+        for (int32_t v = 0; v < graph->n; v++) a.account[part[v]].load += graph->size[v];
+        survey(&a);
+        if (a.active_count > 0) cool(&a, schedule);
+    }
+    ties_free(&a.ties);
+    free(a.hint);
+    free(a.account);
+    free(a.active);
+    return ok;
+}

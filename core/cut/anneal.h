@@ -1,0 +1,19 @@
+/* Simulated annealing with single moves. Sizes are held by prices, not by force: at exact sizes no
+ * single move would be legal. */
+#ifndef MAPCTL_CORE_CUT_ANNEAL_H
+#define MAPCTL_CORE_CUT_ANNEAL_H
+
+#include "core/cut/goal.h"
+#include "core/rng.h"
+
+struct schedule {
+    int sweeps;  /* over the vertices */
+    double heat; /* the share of the border that moves uphill in the first sweep */
+};
+
+/* Leaves the parts near their bounds, and perhaps at a higher cost. `price` has an entry per part:
+ * what a unit of size costs there. It starts as zeros or as an earlier call left it. */
+bool anneal(const struct cut_graph *graph, const struct goal *goal, struct schedule schedule,
+            struct rng *rng, float *price, int32_t *part);
+
+#endif

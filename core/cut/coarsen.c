@@ -1,0 +1,94 @@
+#include "core/cut/coarsen.h"
+
+#include "core/memory.h"
+
+/* Vertices take turns in random order within windows, which keeps memory accesses local. */
+enum { WINDOW = 1024 };
+
+struct joining {
+    const struct cut_graph *graph;
+    const int32_t *label;
+    int32_t *leader; /* of each vertex's cluster; -1 while it is alone */
+    float *size;     /* of each vertex's cluster, as of when it last grew through that vertex */
+    float largest;
+};
+
+/* The neighbour with the heaviest edge for its cluster's size; -1 if none has room. */
+static int32_t best_partner(const struct joining *job, int32_t v, struct rng *rng) {
+    const struct cut_graph *graph = job->graph;
+    const float own = job->size[v];
+    float best = 0;
+    int32_t partner = -1;
+    uint32_t noise = (uint32_t)rng_next(rng);
+    for (int32_t e = graph->start[v], end = graph->start[v + 1]; e < end; e++) {
+        const int32_t u = graph->to[e];
+        const float other = job->size[job->leader[u] < 0 ? u : job->leader[u]];
+        noise = noise * 1664525 + 1013904223;
+        const bool fits =
+            (own + other <= job->largest) & (!job->label || job->label[u] == job->label[v]);
+        const float rating = (float)(graph->weight[e] & -fits) *
+                             ((float)1024 + (float)(noise >> 24)) / (other + own * (float)0.01);
+        partner = rating > best ? u : partner;
+        best = rating > best ? rating : best;
+    }
+    return partner;
+}
+
+static void join(struct joining *job, struct rng *rng) {
+    const struct cut_graph *graph = job->graph;
+    for (int32_t v = 0; v < graph->n; v++) {
+        job->leader[v] = -1;
+        job->size[v] = (float)graph->size[v];
+    }
+    for (int32_t first = 0; first < graph->n; first += WINDOW) {
+        int32_t order[WINDOW];
+        const int32_t count = graph->n - first < WINDOW ? graph->n - first : WINDOW;
+        for (int32_t i = 0; i < count; i++) order[i] = first + i;
+        rng_shuffle(rng, order, count);
+        for (int32_t i = 0; i < count; i++) {
+            const int32_t v = order[i];
+            const int32_t u = job->leader[v] < 0 ? best_partner(job, v, rng) : -1;
+            if (u < 0) continue;
+            if (job->leader[u] < 0) job->leader[u] = u;
+            job->leader[v] = job->leader[u];
+            job->size[job->leader[v]] += job->size[v];
+        }
+    }
+}
+
+bool coarsen(const struct cut_graph *fine, const int32_t *label, int64_t largest, struct rng *rng,
+             struct coarse *out) {
+    const int32_t n = fine->n;
+    *out = (struct coarse){.cluster = array_new(n, sizeof *out->cluster)};
+    struct joining job = {fine, label, array_new(n, sizeof *job.leader),
+                          array_new(n, sizeof *job.size), (float)largest};
+    bool ok = out->cluster && job.leader && job.size;
+    int32_t count = 0;
+    if (ok) {
+        join(&job, rng);
+        for (int32_t v = 0; v < n; v++)
+            if (job.leader[v] < 0 || job.leader[v] == v) out->cluster[v] = count++;
+        for (int32_t v = 0; v < n; v++)
+            if (job.leader[v] >= 0) out->cluster[v] = out->cluster[job.leader[v]];
+    }
+    free(job.leader);
+    free(job.size);
+    if (ok && count < n - n / 5) {
+        out->part = array_new(count, sizeof *out->part);
+        ok = out->part && cut_graph_contract(fine, out->cluster, count, &out->graph);
+        for (int32_t v = 0; ok && label && v < n; v++) out->part[out->cluster[v]] = label[v];
+    }
+    if (!ok) coarse_free(out);
+    return ok;
+}
+
+void coarse_project(const struct coarse *coarse, int32_t n, int32_t *part) {
+    for (int32_t v = 0; v < n; v++) part[v] = coarse->part[coarse->cluster[v]];
+}
+
+void coarse_free(struct coarse *coarse) {
+    cut_graph_free(&coarse->graph);
+    free(coarse->cluster);
+    free(coarse->part);
+    *coarse = (struct coarse){0};
+}

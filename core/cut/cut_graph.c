@@ -1,0 +1,154 @@
+#include "core/cut/cut_graph.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "core/memory.h"
+#include "core/parallel.h"
+
+enum { WEIGHT_TOTAL = 1 << 29, IMPORT_CHUNK = 4096 };
+
+void cut_graph_free(struct cut_graph *graph) {
+    free(graph->start);
+    free(graph->to);
+    free(graph->weight);
+    free(graph->size);
+    *graph = (struct cut_graph){0};
+}
+
+/* Room for one arc more, which loops without branches write to and then disown. */
+static bool allocate(struct cut_graph *graph, int32_t n, size_t arcs) {
+    *graph = (struct cut_graph){.n = n,
+                                .start = array_new((size_t)n + 1, sizeof *graph->start),
+                                .to = malloc((arcs + 1) * sizeof *graph->to),
+                                .weight = malloc((arcs + 1) * sizeof *graph->weight),
+                                .size = array_new(n, sizeof *graph->size)};
+    if (graph->start && graph->to && graph->weight && graph->size) return true;
+    cut_graph_free(graph);
+    return false;
+}
+
+int64_t cut_graph_size(const struct cut_graph *graph) {
+    int64_t size = 0;
+    for (int32_t v = 0; v < graph->n; v++) size += graph->size[v];
+    return size;
+}
+
+/* `number` starts as zeros and ends as each vertex's place in `order`, plus one. */
+static void order_breadth_first(const struct graph *graph, int32_t *order, int32_t *number) {
+    for (int32_t root = 0, done = 0, count = 0; root < graph->n; root++) {
+        if (number[root]) continue;
+        order[count++] = root;
+        number[root] = count;
+        for (; done < count && count < graph->n; done++) {
+            if (done + 8 < count) __builtin_prefetch(graph->to + graph->start[order[done + 8]]);
+            for (size_t e = graph->start[order[done]]; e < graph->start[order[done] + 1]; e++) {
+                if (number[graph->to[e]]) continue;
+                order[count++] = graph->to[e];
+                number[graph->to[e]] = count;
+            }
+        }
+    }
+}
+
+/* A whole factor where there is room for one, so that equal sums stay equal. */
+static long double weight_scale(const struct graph *graph) {
+    double twice = 0;
+    for (size_t e = 0; e < graph->start[graph->n]; e++) twice += graph_weight(graph, e);
+    const long double scale = twice > 0 ? 2.0L * WEIGHT_TOTAL / twice : 1;
+    return scale > 1 ? floorl(scale) : scale;
+}
+
+struct import {
+    const struct graph *graph;
+    const int32_t *original, *number;
+    long double scale;
+    struct cut_graph *out;
+};
+
+static bool import_rows(void *context, size_t chunk, int worker) {
+    (void)worker;
+    const struct import *job = context;
+    const struct graph *graph = job->graph;
+    const struct cut_graph *out = job->out;
+    const int32_t first = (int32_t)chunk * IMPORT_CHUNK;
+    for (int32_t v = first; v < first + IMPORT_CHUNK && v < graph->n; v++) {
+        size_t from = graph->start[job->original[v]];
+        for (int32_t e = out->start[v]; e < out->start[v + 1]; e++, from++) {
+            const double weight = (double)(graph_weight(graph, from) * job->scale);
+            out->to[e] = job->number[graph->to[from]] - 1;
+            out->weight[e] = weight < 1 ? 1 : (int32_t)weight;
+        }
+    }
+    return true;
+}
+
+bool cut_graph_import(const struct graph *graph, bool loaded, int threads, int32_t *original,
+                      struct cut_graph *out) {
+    int32_t *number = array_new(graph->n, sizeof *number);
+    const bool ok = number && allocate(out, graph->n, graph->start[graph->n]);
+    if (ok) {
+        order_breadth_first(graph, original, number);
+        for (int32_t v = 0; v < graph->n; v++) {
+            const size_t old = (size_t)original[v];
+            out->start[v + 1] =
+                out->start[v] + (int32_t)(graph->start[old + 1] - graph->start[old]);
+            out->size[v] = loaded && graph->load ? graph->load[old * graph->load_count] : 1;
+        }
+        struct import job = {graph, original, number, weight_scale(graph), out};
+        parallel_for(threads, ((size_t)graph->n + IMPORT_CHUNK - 1) / IMPORT_CHUNK, import_rows,
+                     &job);
+    }
+    free(number);
+    return ok;
+}
+
+bool cut_graph_extract(const struct cut_graph *graph, const int32_t *label,
+                       const struct members *members, int32_t which, struct cut_graph *out) {
+    const int32_t *vertex = members->vertex + members->first[which];
+    const int32_t n = members->first[which + 1] - members->first[which];
+    size_t room = 0;
+    for (int32_t i = 0; i < n; i++) room += graph->start[vertex[i] + 1] - graph->start[vertex[i]];
+    if (!allocate(out, n, room)) return false;
+    for (int32_t i = 0, arcs = 0; i < n; i++) {
+        for (int32_t e = graph->start[vertex[i]], end = graph->start[vertex[i] + 1]; e < end; e++) {
+            const int32_t u = graph->to[e];
+            out->to[arcs] = members->local[u];
+            out->weight[arcs] = graph->weight[e];
+            arcs += label[u] == which;
+        }
+        out->size[i] = graph->size[vertex[i]];
+        out->start[i + 1] = arcs;
+    }
+    return true;
+}
+
+bool cut_graph_contract(const struct cut_graph *graph, const int32_t *label, int32_t labels,
+                        struct cut_graph *out) {
+    struct members members = {0};
+    int32_t *sum = array_new(labels, sizeof *sum);
+    const bool ok = sum && members_sort(label, graph->n, labels, &members) &&
+                    allocate(out, labels, graph->start[graph->n]);
+    for (int32_t c = 0, arcs = 0; ok && c < labels; c++) {
+        sum[c] = 1; /* so that no loop is listed */
+        for (int32_t i = members.first[c]; i < members.first[c + 1]; i++) {
+            const int32_t v = members.vertex[i];
+            out->size[c] += graph->size[v];
+            for (int32_t e = graph->start[v], end = graph->start[v + 1]; e < end; e++) {
+                const int32_t other = label[graph->to[e]], before = sum[other];
+                out->to[arcs] = other;
+                arcs += before == 0;
+                sum[other] = before + graph->weight[e];
+            }
+        }
+        sum[c] = 0;
+        for (int32_t e = out->start[c]; e < arcs; e++) {
+            out->weight[e] = sum[out->to[e]];
+            sum[out->to[e]] = 0;
+        }
+        out->start[c + 1] = arcs;
+    }
+    members_free(&members);
+    free(sum);
+    return ok;
+}

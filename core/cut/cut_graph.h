@@ -1,0 +1,34 @@
+/* The graph that the search works on: rounded 32-bit weights, and a size for each vertex. */
+#ifndef MAPCTL_CORE_CUT_CUT_GRAPH_H
+#define MAPCTL_CORE_CUT_CUT_GRAPH_H
+
+#include "core/graph.h"
+#include "core/members.h"
+
+/* Undirected CSR with rows in any order. Owns its arrays; {0} may be freed. Throughout core/cut, a
+ * function that returns false has run out of memory, and leaves nothing new to free. */
+struct cut_graph {
+    int32_t n;
+    int32_t *start, *to;
+    int32_t *weight; /* each >= 1; the sum over the pairs is below 2^30 */
+    int64_t *size;
+};
+
+/* Vertex i stands for vertex original[i] of `graph`. The order is breadth-first, so that
+ * neighbours lie close in memory. Sizes are the first loads if `loaded`, else 1. */
+bool cut_graph_import(const struct graph *graph, bool loaded, int threads, int32_t *original,
+                      struct cut_graph *out);
+
+/* The subgraph of the vertices with one label. */
+bool cut_graph_extract(const struct cut_graph *graph, const int32_t *label,
+                       const struct members *members, int32_t which, struct cut_graph *out);
+
+/* One vertex per label, with the summed sizes and weights. */
+bool cut_graph_contract(const struct cut_graph *graph, const int32_t *label, int32_t labels,
+                        struct cut_graph *out);
+
+int64_t cut_graph_size(const struct cut_graph *graph);
+
+void cut_graph_free(struct cut_graph *graph);
+
+#endif

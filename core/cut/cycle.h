@@ -1,0 +1,25 @@
+/* One multilevel pass: coarsen, then anneal each level on the way back, then balance. */
+#ifndef MAPCTL_CORE_CUT_CYCLE_H
+#define MAPCTL_CORE_CUT_CYCLE_H
+
+#include "core/cut/goal.h"
+#include "core/rng.h"
+
+/* A partition with its cost, which is INFINITY if it breaks a bound. */
+struct candidate {
+    int32_t *part;
+    double cost;
+};
+
+/* Both fill *out, whose array the caller provides. Time grows with `sweeps`. */
+
+/* From nothing, starting out on the goal's first `parts` parts. */
+bool cycle_fresh(const struct cut_graph *graph, const struct goal *goal, int32_t parts, int sweeps,
+                 struct rng *rng, struct candidate *out);
+
+/* From `start`, and perhaps to a higher cost. Coarsening keeps the borders of `mate` too, unless
+ * that is NULL, so that the search can take over whichever of them are better. */
+bool cycle_from(const struct cut_graph *graph, const struct goal *goal, const int32_t *start,
+                const int32_t *mate, int sweeps, struct rng *rng, struct candidate *out);
+
+#endif

@@ -1,0 +1,33 @@
+/* What a partition must keep, and what it costs. */
+#ifndef MAPCTL_CORE_CUT_GOAL_H
+#define MAPCTL_CORE_CUT_GOAL_H
+
+#include "core/cut/cut_graph.h"
+#include "core/search.h"
+#include "core/tree.h"
+
+struct goal {
+    int32_t parts;
+    const int64_t *least, *most; /* per part: the bounds on the sum of its vertices' sizes */
+    /* With a slot per part, and a last level that parts them all at distance 1. NULL: every cut
+     * edge costs its weight. */
+    const struct tree *tree;
+    const struct search *search; /* asked only whether time is up */
+};
+
+static inline double goal_distance(const struct goal *goal, int32_t a, int32_t b) {
+    return goal->tree ? tree_distance(goal->tree, a, b) : a != b;
+}
+
+/* How far a load lies above (positive) or below (negative) a part's bounds. */
+static inline int64_t goal_excess(const struct goal *goal, int32_t part, int64_t load) {
+    if (load > goal->most[part]) return load - goal->most[part];
+    return load < goal->least[part] ? load - goal->least[part] : 0;
+}
+
+/* Each part's load, for free(); NULL when memory runs out. */
+int64_t *goal_loads(const struct goal *goal, const struct cut_graph *graph, const int32_t *part);
+
+double goal_cost(const struct goal *goal, const struct cut_graph *graph, const int32_t *part);
+
+#endif

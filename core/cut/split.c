@@ -1,0 +1,58 @@
+#include "core/cut/split.h"
+
+#include "core/cut/bisect.h"
+#include "core/memory.h"
+
+struct splitting {
+    const struct goal *goal;
+    int starts;
+    struct rng *rng;
+};
+
+static int64_t sum(const int64_t *bound, int32_t first, int32_t end) {
+    int64_t total = 0;
+    for (int32_t p = first; p < end; p++)
+        if (__builtin_add_overflow(total, bound[p], &total)) return INT64_MAX;
+    return total;
+}
+
+static int64_t clamp(int64_t value, int64_t low, int64_t high) {
+    return value > high ? high : value < low ? low : value;
+}
+
+/* Cuts into the parts from `first` up to `end`. */
+static bool split_range(const struct splitting *job, const struct cut_graph *graph, int32_t first,
+                        int32_t end, int32_t *part) {
+    const struct goal *goal = job->goal;
+    const int32_t middle = first + (end - first) / 2;
+    const int64_t total = cut_graph_size(graph);
+    const int64_t low = clamp(sum(goal->least, first, middle), 0, total);
+    const int64_t high = clamp(sum(goal->most, first, middle), 0, total);
+    struct members members = {0};
+    bool ok = bisect(graph, clamp(total - sum(goal->most, middle, end), low, high),
+                     clamp(total - sum(goal->least, middle, end), low, high), job->starts, job->rng,
+                     part) &&
+              members_sort(part, graph->n, 2, &members);
+    int32_t *found = ok ? array_new(graph->n, sizeof *found) : NULL;
+    ok = found;
+    for (int s = 0; s < 2 && ok; s++) {
+        const int32_t from = s ? middle : first, to = s ? end : middle;
+        for (int32_t i = members.first[s]; i < members.first[s + 1]; i++) found[i] = from;
+        if (to - from == 1) continue;
+        struct cut_graph half = {0};
+        ok = cut_graph_extract(graph, part, &members, s, &half) &&
+             split_range(job, &half, from, to, found + members.first[s]);
+        cut_graph_free(&half);
+    }
+    for (int32_t i = 0; ok && i < graph->n; i++) part[members.vertex[i]] = found[i];
+    members_free(&members);
+    free(found);
+    return ok;
+}
+
+bool split(const struct cut_graph *graph, const struct goal *goal, int32_t parts, int starts,
+           struct rng *rng, int32_t *part) {
+    for (int32_t v = 0; v < graph->n; v++) part[v] = 0;
+    const struct splitting job = {goal, starts, rng};
+    return parts < 2 || split_range(&job, graph, 0, parts, part);
+}

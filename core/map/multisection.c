@@ -1,0 +1,254 @@
+/* From the top of the tree down, cuts each node's ranks into its children. The cost is the sum
+ * over the levels of the cut there times the step in distance to the next, so each level gets work
+ * by its step. */
+#include <math.h>
+#include <string.h>
+
+#include "core/cut/cycle.h"
+#include "core/cut/evolve.h"
+#include "core/heap.h"
+#include "core/map/room.h"
+#include "core/map/strategies.h"
+#include "core/memory.h"
+#include "core/parallel.h"
+
+struct multisection {
+    const struct tree *tree;
+    const struct search *search;
+    struct cut_graph graph;
+    const int32_t *start; /* each vertex's slot in the mapping to start from */
+    int32_t *in_order;    /* the vertices by that slot */
+    /* Each vertex has its group at level `above`, and is getting one at `level`. */
+    int above, level;
+    int32_t *parent, *child;
+    struct members members; /* of the parents */
+    struct budget budget;
+    int threads; /* for each parent */
+};
+
+static double step(const struct tree *tree, int level) {
+    return tree->level[level].distance -
+           (level + 1 < tree->depth ? tree->level[level + 1].distance : 0);
+}
+
+static struct children offspring(const struct multisection *job, int32_t parent) {
+    const struct node node = {job->above, parent};
+    const int32_t first = node_first(job->tree, node),
+                  last = first + node_size(job->tree, node) - 1;
+    return (struct children){job->level, node_at(job->tree, job->level, first).group,
+                             node_at(job->tree, job->level, last).group + 1};
+}
+
+/* The first cut of a level. A parent that still holds only what the start gave it follows the
+ * start; any other fills its children in the start's order. */
+static bool follow_start(struct multisection *job) {
+    const struct tree *tree = job->tree;
+    const int32_t parents = node_count(tree, job->above);
+    int32_t *filled = array_new(parents, sizeof *filled);
+    bool *changed = array_new(parents, sizeof *changed);
+    const bool ok = filled && changed;
+    for (int32_t v = 0; ok && v < job->graph.n; v++)
+        changed[job->parent[v]] |= node_at(tree, job->above, job->start[v]).group != job->parent[v];
+    for (int32_t i = 0; ok && i < job->graph.n; i++) {
+        const int32_t v = job->in_order[i], p = job->parent[v];
+        const int32_t next = node_first(tree, (struct node){job->above, p}) + filled[p]++;
+        job->child[v] = node_at(tree, job->level, changed[p] ? next : job->start[v]).group;
+    }
+    free(filled);
+    free(changed);
+    return ok;
+}
+
+/* Groups of one level as the parts of a goal. */
+struct parts {
+    struct goal goal;
+    struct keyed *group; /* each part's, with its size */
+    int32_t *part_of;    /* each group's, counted from the first */
+    int64_t *bounds;
+};
+
+static void parts_free(struct parts *parts) {
+    free(parts->group);
+    free(parts->part_of);
+    free(parts->bounds);
+}
+
+/* Takes the groups that `count` vertices are in, given in `part`, and turns those into parts. With
+ * `widen`, it sorts the groups by falling size, and takes empty ones too until there is room for
+ * twice the vertices. */
+static bool parts_choose(const struct multisection *job, struct children groups, bool widen,
+                         int32_t count, int32_t *part, struct parts *out) {
+    const size_t all = (size_t)(groups.end - groups.first);
+    *out = (struct parts){.group = array_new(all, sizeof *out->group),
+                          .part_of = array_new(all, sizeof *out->part_of),
+                          .bounds = array_new(2 * all, sizeof *out->bounds)};
+    if (!out->group || !out->part_of || !out->bounds) return false;
+    for (int32_t g = groups.first; g < groups.end; g++)
+        out->group[g - groups.first] =
+            (struct keyed){node_size(job->tree, (struct node){groups.level, g}), g};
+    if (widen) keyed_sort(out->group, all);
+    for (int32_t v = 0; v < count; v++) out->part_of[part[v] - groups.first] = 1;
+    int64_t *least = out->bounds, *most = least + all, room = 0;
+    int32_t chosen = 0;
+    for (size_t i = 0; i < all; i++) {
+        const struct keyed group = out->group[i];
+        if (!out->part_of[group.id - groups.first] && !(widen && room < 2L * count)) continue;
+        room += most[chosen] = (int64_t)group.key;
+        out->group[chosen] = group;
+        out->part_of[group.id - groups.first] = chosen++;
+    }
+    for (int32_t p = 0; p < chosen; p++)
+        least[p] = most[p] > room - count ? most[p] - (room - count) : 0;
+    for (int32_t v = 0; v < count; v++) part[v] = out->part_of[part[v] - groups.first];
+    out->goal = (struct goal){chosen, least, most, NULL, job->search};
+    return true;
+}
+
+static uint64_t seed_for(const struct multisection *job, int32_t group) {
+    return rng_stream(job->search->seed, (uint64_t)job->level << 32 | (uint32_t)group).state;
+}
+
+static bool cut_parent(void *context, size_t index, int worker) {
+    (void)worker;
+    const struct multisection *job = context;
+    const int32_t parent = (int32_t)index, count = members_count(&job->members, parent);
+    const int32_t *vertex = job->members.vertex + job->members.first[parent];
+    const struct children groups = offspring(job, parent);
+    if (count < 2 || groups.end - groups.first < 2 || search_expired(job->search)) return true;
+    struct cut_graph own = {0};
+    struct parts parts = {0};
+    int32_t *part = array_new(count, sizeof *part);
+    for (int32_t i = 0; part && i < count; i++) part[i] = job->child[vertex[i]];
+    const bool whole = count == job->graph.n;
+    const bool ok =
+        part && parts_choose(job, groups, true, count, part, &parts) &&
+        (whole || cut_graph_extract(&job->graph, job->parent, &job->members, parent, &own)) &&
+        evolve(whole ? &job->graph : &own, &parts.goal, job->budget, seed_for(job, parent),
+               job->threads, part);
+    for (int32_t i = 0; ok && i < count; i++) job->child[vertex[i]] = parts.group[part[i]].id;
+    cut_graph_free(&own);
+    parts_free(&parts);
+    free(part);
+    return ok;
+}
+
+/* Refines a level across its parents' borders, at the cost of all levels down to it. */
+static bool refine_across(struct multisection *job) {
+    const struct tree *tree = job->tree;
+    const struct children groups = {job->level, 0, tree->level[job->level].count};
+    struct parts parts;
+    struct tree upper = *tree, between = {0};
+    upper.depth = job->level + 1;
+    struct error err;
+    int32_t *first = array_new(groups.end, sizeof *first);
+    bool ok = parts_choose(job, groups, false, job->graph.n, job->child, &parts) && first;
+    for (int32_t p = 0; ok && p < parts.goal.parts; p++)
+        first[p] = tree->level[job->level].first[parts.group[p].id];
+    ok = ok && tree_select(&upper, first, parts.goal.parts, &between, &err) == 0;
+    if (ok && between.depth > 1) {
+        const double below = tree->level[job->level].distance - step(tree, job->level);
+        const double unit = between.level[between.depth - 1].distance - below;
+        for (int l = 0; l < between.depth; l++)
+            between.level[l].distance = (between.level[l].distance - below) / unit;
+        parts.goal.tree = &between;
+        ok = evolve(&job->graph, &parts.goal, job->budget, seed_for(job, -1), job->search->threads,
+                    job->child);
+    }
+    for (int32_t v = 0; ok && v < job->graph.n; v++) job->child[v] = parts.group[job->child[v]].id;
+    tree_free(&between);
+    parts_free(&parts);
+    free(first);
+    return ok;
+}
+
+static bool cut_level(struct multisection *job, double work) {
+    const struct tree *tree = job->tree;
+    const int32_t parents = node_count(tree, job->above);
+    if (!follow_start(job) || !members_sort(job->parent, job->graph.n, parents, &job->members))
+        return false;
+    double highest = 0;
+    for (int l = 0; l < tree->depth; l++) highest = fmax(highest, step(tree, l));
+    const double share = step(tree, job->level) / highest;
+    int busy = 0;
+    for (int32_t p = 0; p < parents; p++) busy += members_count(&job->members, p) > 1;
+    const int threads = job->search->threads, outer = busy < threads ? busy : threads;
+    job->threads = outer > 1 ? threads / outer : threads;
+    job->budget = budget_for(work * pow(share, 1));
+    bool ok = parallel_for(outer, parents, cut_parent, job);
+    members_free(&job->members);
+    if (ok && busy > 1 && step(tree, job->level) >= 0.25 * step(tree, job->above)) {
+        job->budget = budget_for(work * share * 1);
+        ok = refine_across(job);
+    }
+    return ok;
+}
+
+/* Leaves each vertex's slot in job->child. */
+static bool cut_levels(struct multisection *job, double work) {
+    const struct tree *tree = job->tree;
+    memset(job->parent, 0, job->graph.n * sizeof *job->parent);
+    job->above = -1;
+    for (int l = 0; l < tree->depth && tree->level[l].count < tree->slots; l++) {
+        if (step(tree, l) == 0) continue;
+        search_progress(job->search, "mapping", (double)l / tree->depth);
+        job->level = l;
+        if (!cut_level(job, work)) return false;
+        memcpy(job->parent, job->child, job->graph.n * sizeof *job->parent);
+        job->above = l;
+    }
+    job->level = tree->depth;
+    return follow_start(job);
+}
+
+/* In sweeps. Large graphs get fewer, so that the time grows more slowly than they do. */
+static double work_for(const struct map_problem *problem) {
+    const double work[] = {[EFFORT_FAST] = 200, [EFFORT_DEFAULT] = 3000, [EFFORT_STRONG] = 60000};
+    return work[problem->search.effort] / pow(1 + (double)graph_pairs(problem->graph) / 50000, 0.7);
+}
+
+/* Against a time limit it starts small and repeats with more work, to have a good mapping early. */
+static bool improve(struct multisection *job, const struct map_problem *problem,
+                    const int32_t *original, int32_t *slot) {
+    const int32_t n = job->graph.n;
+    struct amount best = tree_cost(job->tree, problem->graph, slot);
+    const double work = work_for(problem);
+    for (int round = job->search->expired ? (int)fmax(0, log2(work / 4) / 2) : 0; round >= 0;
+         round--) {
+        if (!cut_levels(job, ldexp(work, -2 * round))) return false;
+        int32_t *found = job->parent;
+        for (int32_t v = 0; v < n; v++) found[original[v]] = job->child[v];
+        const struct amount cost = tree_cost(job->tree, problem->graph, found);
+        if (amount_compare(cost, best) < 0) {
+            best = cost;
+            memcpy(slot, found, n * sizeof *slot);
+        }
+        if (search_expired(job->search)) break;
+    }
+    return true;
+}
+
+int map_multisection_from(const struct map_problem *problem, int32_t *slot, struct error *err) {
+    const size_t n = (size_t)problem->graph->n;
+    if (graph_pairs(problem->graph) == 0) return 0;
+    int32_t *arrays = array_new(4 * n, sizeof *arrays);
+    if (!arrays) return error_memory(err);
+    int32_t *original = arrays, *start = arrays + n;
+    struct multisection job = {problem->tree, &problem->search, .start = start,
+                               .parent = arrays + 2 * n, .child = arrays + 3 * n};
+    struct members by_slot = {0};
+    bool ok =
+        cut_graph_import(problem->graph, false, problem->search.threads, original, &job.graph);
+    for (size_t v = 0; ok && v < n; v++) start[v] = slot[original[v]];
+    ok = ok && members_sort(start, job.graph.n, job.tree->slots, &by_slot);
+    job.in_order = by_slot.vertex;
+    ok = ok && improve(&job, problem, original, slot);
+    members_free(&by_slot);
+    cut_graph_free(&job.graph);
+    free(arrays);
+    return ok ? 0 : error_memory(err);
+}
+
+int map_multisection(const struct map_problem *problem, int32_t *slot, struct error *err) {
+    if (fullest_slots(problem->tree, problem->graph->n, slot, err) < 0) return -1;
+    return map_multisection_from(problem, slot, err);
+}
