@@ -3,7 +3,7 @@
 #define MAPCTL_CORE_MAP_CLUSTERS_SEATS_H
 
 #include "core/map/map.h"
-#include "core/partition/members.h"
+#include "core/members.h"
 
 /* For each cluster, the lowest level with a node that can hold it, but none above the hosts. */
 void home_levels(const struct map_problem *problem, const struct members *ranks, int *level);
