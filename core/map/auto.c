@@ -1,7 +1,6 @@
 /* The default: the optimum where it can be had, else multisection from the best start known. */
 #include <string.h>
 
-#include "core/map/room.h"
 #include "core/map/strategies.h"
 #include "core/memory.h"
 
@@ -10,7 +9,7 @@ int map_auto(const struct map_problem *problem, int32_t *slot, struct error *err
     const struct tree *tree = problem->tree;
     if (graph->n <= EXACT_RANKS) return map_exact(problem, slot, err);
     int32_t *tiled = array_new(graph->n, sizeof *tiled);
-    int rc = tiled ? fullest_slots(tree, graph->n, slot, err) : error_memory(err);
+    int rc = tiled ? map_packed(problem, slot, err) : error_memory(err);
     if (rc == 0) rc = map_grid_try(problem, tiled, err);
     if (rc > 0 && amount_compare(tree_cost(tree, graph, tiled), tree_cost(tree, graph, slot)) < 0)
         memcpy(slot, tiled, graph->n * sizeof *slot);

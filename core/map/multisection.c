@@ -4,10 +4,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/cut/cycle.h"
 #include "core/cut/evolve.h"
 #include "core/heap.h"
-#include "core/map/room.h"
+#include "core/map/node.h"
 #include "core/map/strategies.h"
 #include "core/memory.h"
 #include "core/parallel.h"
@@ -249,6 +248,6 @@ int map_multisection_from(const struct map_problem *problem, int32_t *slot, stru
 }
 
 int map_multisection(const struct map_problem *problem, int32_t *slot, struct error *err) {
-    if (fullest_slots(problem->tree, problem->graph->n, slot, err) < 0) return -1;
+    map_packed(problem, slot, err);
     return map_multisection_from(problem, slot, err);
 }
