@@ -10,6 +10,7 @@
 #include "core/map/strategies.h"
 #include "core/memory.h"
 #include "core/parallel.h"
+#include "core/rng.h"
 
 struct multisection {
     const struct tree *tree;
