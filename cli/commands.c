@@ -2,10 +2,12 @@
 
 /* clang-format off */
 static const struct command *const commands[] = {
+    &map_command,
     &partition_command,
     &pattern_command,
     &record_command,
     &convert_command,
+    &exec_command,
     &completion_command,
     NULL,
 };

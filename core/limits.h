@@ -8,6 +8,7 @@ enum {
     MAX_CORES = 1 << 24,
     MAX_HOSTS = 1 << 20,
     MAX_LEVELS = 32,
+    MAX_LISTED_CPUS = 1 << 16,    /* for one rank, or to keep free */
     MAX_NAME_BYTES = 255,         /* of a host or switch */
     MAX_MACHINE_BYTES = 32 << 20, /* of an XML or YAML file, unpacked */
     MAX_YAML_DEPTH = 64,

@@ -1,6 +1,7 @@
 /* Cray MPICH's rank order: entry k is the rank that runs as the launcher's task k, the tasks
  * filling one host after another. The file names neither hosts nor CPUs, so the command does. */
 #include "core/memory.h"
+#include "formats/machine/syntax.h"
 #include "formats/placement/formats.h"
 #include "formats/placement/mapping.h"
 #include "formats/placement/slurm.h"
@@ -59,15 +60,15 @@ static int read_order(struct lines *in, const struct plan *plan, const int32_t *
                       struct mapping *mapping, struct error *err) {
     int rc;
     for (int32_t k = 0; (rc = lines_next_data(in, "#", err)) > 0;) {
-        struct interval ranks;
-        while ((rc = span_interval(&in->rest, &ranks)) > 0)
-            /* An entry past the last repeats a rank or names none, and is refused for that. */
-            for (int64_t v = ranks.low; v <= ranks.high; v++, k++)
-                if (mapping_put(mapping, v, plan->seats[task[k % plan->ranks]].core, err) < 0)
-                    return -1;
-        if (rc < 0)
-            return lines_error(in, err, "separate ranks by commas or line breaks",
-                               "not a line of a Cray rank order");
+        struct span line = span_trim(in->rest);
+        line.end -= line.end[-1] == ',';
+        if (numbers_parse(line, MAX_CORES, &mapping->list, err) < 0)
+            return blame(err, in->path, in->line);
+        /* An entry past the last repeats a rank or names none, and is refused for that. */
+        for (int32_t i = 0; i < mapping->list.count; i++, k++)
+            if (mapping_put(mapping, mapping->list.items[i],
+                            plan->seats[task[k % plan->ranks]].core, err) < 0)
+                return -1;
     }
     return rc;
 }

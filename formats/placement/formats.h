@@ -19,8 +19,9 @@ struct lines;
 /* All but `name` and `write` may be zero. */
 struct placement_format {
     const char *name;
-    bool needs_names; /* cannot say +n0, +n1, ... */
-    bool block_slots; /* needs that constraint */
+    const char *remark; /* on the launch command */
+    bool needs_names;   /* cannot say +n0, +n1, ... */
+    bool block_slots;   /* needs that constraint */
     /* Leaves write errors in the stream. Fails, if at all, before the first byte. */
     int (*write)(FILE *out, const struct placement *placement, struct error *err);
     /* Writes the launcher's part of the command, or refuses what the format cannot say. */

@@ -8,7 +8,7 @@
 
 enum { VERSION = 1 };
 
-static void write_numbers(FILE *out, const char *key, struct numbers numbers) {
+static void write_numbers(FILE *out, const char *key, struct id_list numbers) {
     fprintf(out, ", \"%s\": [", key);
     for (int32_t i = 0; i < numbers.count; i++) fprintf(out, i ? ", %d" : "%d", numbers.items[i]);
     fputc(']', out);

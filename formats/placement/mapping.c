@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/memory.h"
+#include "formats/machine/syntax.h"
 #include "formats/placement/formats.h"
 
 enum { HEAD_BYTES = 1 << 16, HOST_NAME_BYTES = 256 };
@@ -21,7 +22,7 @@ const char *mapping_format_name(size_t index) {
 
 /* Judges by the first line that is no comment. */
 static const struct placement_format *format_of(const char *path, struct span head) {
-    struct span line = {head.at, head.at}, word;
+    struct span line = {head.at, head.at};
     while (span_line(&head, &line)) {
         line = span_trim(line);
         if (span_length(line) && *line.at != '#') break;
@@ -29,11 +30,13 @@ static const struct placement_format *format_of(const char *path, struct span he
     if (span_starts(line, "{")) return &json_format;
     if (span_starts(line, "rank")) return &rankfile_format;
     if (strstr(path, "MPICH_RANK_ORDER")) return &cray_format;
-    struct span rest = line;
-    struct interval first;
-    if (span_starts(line, "#") || span_interval(&rest, &first) <= 0) return &table_format;
-    span_word(&line, &word);
-    return !span_length(line) && span_integer(word, &first.low) ? &list_format : &cray_format;
+    size_t digits = 0, others = 0;
+    for (const char *c = line.at; c < line.end; c++) {
+        digits += is_digit(*c);
+        others += !is_digit(*c) && !strchr(",- \t", *c);
+    }
+    if (others || !digits) return &table_format;
+    return digits == span_length(line) || *line.at == '-' ? &list_format : &cray_format;
 }
 
 const struct host *mapping_host(const struct mapping *mapping, struct span name,
@@ -53,19 +56,18 @@ const struct host *mapping_host(const struct mapping *mapping, struct span name,
     return NULL;
 }
 
-int mapping_extent(const struct mapping *mapping, struct span list, struct interval *extent,
+struct interval interval_hull(struct interval a, struct interval b) {
+    return (struct interval){a.low < b.low ? a.low : b.low, a.high > b.high ? a.high : b.high};
+}
+
+int mapping_extent(struct mapping *mapping, struct span list, struct interval *extent,
                    struct error *err) {
-    struct span rest = list;
-    struct interval next;
-    int rc;
+    if (numbers_parse(list, MAX_LISTED_CPUS, &mapping->list, err) < 0)
+        return blame(err, mapping->in->path, mapping->in->line);
     *extent = (struct interval){INT64_MAX, -1};
-    while ((rc = span_interval(&rest, &next)) > 0) {
-        if (next.low < extent->low) extent->low = next.low;
-        if (next.high > extent->high) extent->high = next.high;
-    }
-    if (rc == 0 && extent->high >= 0) return 0;
-    return lines_error(mapping->in, err, "write numbers and ranges, as in 0-3,8",
-                       "'%.*s' is not a list of cores", SHOWN(list));
+    for (const int32_t *n = mapping->list.items; n < mapping->list.items + mapping->list.count; n++)
+        *extent = interval_hull(*extent, (struct interval){*n, *n});
+    return 0;
 }
 
 int mapping_put(struct mapping *mapping, int64_t rank, int32_t core, struct error *err) {
@@ -95,12 +97,13 @@ int mapping_read(struct lines *in, size_t format, const struct plan *plan, int32
     const struct machine *machine = plan->machine;
     struct span head;
     if (lines_peek_whole(in, HEAD_BYTES, &head, err) < 0) return -1;
-    struct mapping mapping = {in, plan, core, hosts_by_order(machine)};
+    struct mapping mapping = {in, plan, core, .host_by_order = hosts_by_order(machine)};
     if (!mapping.host_by_order) return error_memory(err);
     for (int32_t v = 0; v < plan->ranks; v++) core[v] = -1;
     int rc =
         (format ? readable_at(format - 1) : format_of(in->path, head))->read(in, &mapping, err);
     free(mapping.host_by_order);
+    free(mapping.list.items);
     for (int32_t v = 0; v < plan->ranks && rc == 0; v++)
         if (core[v] < 0)
             rc = error_at(err, in->path, 0, "is the file cut short, or another job's?",

@@ -4,7 +4,7 @@
 
 #include "core/plan/plan.h"
 #include "formats/lines.h"
-#include "formats/ranges.h"
+#include "formats/machine/numbers.h"
 
 /* The index-th format that can be read, after "auto" at 0; NULL past the last. */
 const char *mapping_format_name(size_t index);
@@ -21,13 +21,21 @@ struct mapping {
     const struct plan *plan;
     int32_t *core; /* of each rank; -1 until it is read */
     int32_t *host_by_order;
+    struct numbers list; /* scratch */
 };
+
+/* Holds both its ends. */
+struct interval {
+    int64_t low, high;
+};
+
+struct interval interval_hull(struct interval a, struct interval b);
 
 /* NULL, with *err filled, if the machine has no such host. */
 const struct host *mapping_host(const struct mapping *mapping, struct span name, struct error *err);
 
 /* The lowest and the highest number of a list such as "0-3,8". */
-int mapping_extent(const struct mapping *mapping, struct span list, struct interval *extent,
+int mapping_extent(struct mapping *mapping, struct span list, struct interval *extent,
                    struct error *err);
 
 /* Records a rank's first core: a slot of the machine's tree, or the lowest of logical cores. */

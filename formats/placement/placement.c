@@ -22,9 +22,9 @@ void placement_free(struct placement *placement) {
     free(placement->text);
 }
 
-struct numbers placement_cores(const struct placement *placement, int32_t rank) {
+struct id_list placement_cores(const struct placement *placement, int32_t rank) {
     const struct plan *plan = placement->plan;
-    return (struct numbers){plan->cores + placement_seat(placement, rank)->cores,
+    return (struct id_list){plan->cores + placement_seat(placement, rank)->cores,
                             plan->constraints.cores_per_rank};
 }
 
@@ -32,9 +32,9 @@ static int ascending(const void *a, const void *b) {
     return *(const int32_t *)a - *(const int32_t *)b;
 }
 
-struct numbers placement_cpus(const struct placement *placement, int32_t rank) {
+struct id_list placement_cpus(const struct placement *placement, int32_t rank) {
     const struct host_kind *kind = placement_kind(placement, rank);
-    const struct numbers cores = placement_cores(placement, rank);
+    const struct id_list cores = placement_cores(placement, rank);
     const int32_t thread = placement_seat(placement, rank)->thread;
     int32_t count = 0;
     for (int32_t i = 0; i < cores.count; i++) {
@@ -44,10 +44,10 @@ struct numbers placement_cpus(const struct placement *placement, int32_t rank) {
                 placement->numbers[count++] = kind->cpus[core->first_cpu + t];
     }
     qsort(placement->numbers, count, sizeof *placement->numbers, ascending);
-    return (struct numbers){placement->numbers, count};
+    return (struct id_list){placement->numbers, count};
 }
 
-const char *placement_ranges(const struct placement *placement, struct numbers numbers,
+const char *placement_ranges(const struct placement *placement, struct id_list numbers,
                              char separator) {
     char *end = placement->text;
     for (int32_t i = 0, last = 0; i < numbers.count; i = ++last) {

@@ -35,17 +35,17 @@ static inline const struct host_kind *placement_kind(const struct placement *pla
 }
 
 /* Ascending. */
-struct numbers {
+struct id_list {
     const int32_t *items;
     int32_t count;
 };
 
 /* A rank's logical cores on its host, and the OS numbers of its hardware threads. */
-struct numbers placement_cores(const struct placement *placement, int32_t rank);
-struct numbers placement_cpus(const struct placement *placement, int32_t rank);
+struct id_list placement_cores(const struct placement *placement, int32_t rank);
+struct id_list placement_cpus(const struct placement *placement, int32_t rank);
 
 /* As in "0-3,8". */
-const char *placement_ranges(const struct placement *placement, struct numbers numbers,
+const char *placement_ranges(const struct placement *placement, struct id_list numbers,
                              char separator);
 
 /* "nvidia", "amd" or "intel" for an enum gpu_vendor; NULL past the last. */

@@ -1,6 +1,7 @@
 /* Open MPI's rankfile: "rank 3=host slot=4-7", in logical cores or logical hardware threads. */
 #include <string.h>
 
+#include "formats/machine/syntax.h"
 #include "formats/placement/formats.h"
 #include "formats/placement/mapping.h"
 
@@ -8,10 +9,10 @@
 enum { LONGEST_PLACE = 57 };
 
 static const char *slots_of(const struct placement *placement, int32_t rank) {
-    const struct numbers cores = placement_cores(placement, rank);
+    const struct id_list cores = placement_cores(placement, rank);
     const int32_t thread = placement_seat(placement, rank)->thread;
     const int32_t cpu = placement_kind(placement, rank)->cores[cores.items[0]].first_cpu + thread;
-    return placement_ranges(placement, thread < 0 ? cores : (struct numbers){&cpu, 1}, ',');
+    return placement_ranges(placement, thread < 0 ? cores : (struct id_list){&cpu, 1}, ',');
 }
 
 static int write_rankfile(FILE *out, const struct placement *placement, struct error *err) {
@@ -24,9 +25,9 @@ static int write_rankfile(FILE *out, const struct placement *placement, struct e
 
 static int launch_rankfile(FILE *out, struct launch *launch, struct error *err) {
     const struct plan *plan = launch->placement->plan;
-    if (strpbrk(launch->file, ":="))
+    if (strchr(launch->file, ':'))
         return error_set(err, "choose another name",
-                         "Open MPI 5 cannot open a rankfile with ':' or '=' in its path");
+                         "Open MPI 5 cannot open a rankfile with ':' in its path");
     bool dotted = false;
     for (int32_t v = 0; v < plan->ranks; v++) {
         const char *host = placement_host(launch->placement, v)->name;
@@ -50,15 +51,6 @@ static int launch_rankfile(FILE *out, struct launch *launch, struct error *err) 
     return 0;
 }
 
-/* Cuts *rest at the first `sign`. Returns what is before it; without one, *rest stays as it is and
- * the result has no `at`. */
-static struct span cut_at(struct span *rest, char sign) {
-    const struct span before = {rest->at, memchr(rest->at, sign, span_length(*rest))};
-    if (!before.end) return (struct span){0};
-    rest->at = before.end + 1;
-    return span_trim(before);
-}
-
 /* The logical cores of a package, or an empty interval. */
 static struct interval package_cores(const struct host_kind *kind, int64_t package) {
     for (int l = 0; l < kind->tree.depth; l++) {
@@ -77,10 +69,10 @@ static int64_t core_of_thread(const struct host_kind *kind, int64_t thread) {
 }
 
 /* "4-7" counts across the host, "1:0-3" and "1:*" within a package. */
-static int read_part(const struct mapping *mapping, const struct host_kind *kind, struct span part,
+static int read_part(struct mapping *mapping, const struct host_kind *kind, struct span part,
                      struct interval *cores, struct error *err) {
-    const struct span whole = part, package = cut_at(&part, ':');
-    if (!package.at) {
+    struct span rest = part, package;
+    if (!take_until(&rest, ":", &package)) {
         if (mapping_extent(mapping, part, cores, err) < 0) return -1;
         if (mapping->plan->constraints.per_thread)
             *cores = (struct interval){core_of_thread(kind, cores->low),
@@ -91,36 +83,34 @@ static int read_part(const struct mapping *mapping, const struct host_kind *kind
     const bool numbered = span_integer(package, &number) && number >= 0;
     const struct interval all = numbered ? package_cores(kind, number) : (struct interval){0, -1};
     struct interval within = {0, all.high - all.low};
-    if (!span_is(span_trim(part), "*") && mapping_extent(mapping, part, &within, err) < 0)
-        return -1;
+    if (!span_is(rest, "*") && mapping_extent(mapping, rest, &within, err) < 0) return -1;
     *cores = (struct interval){all.low + within.low, all.low + within.high};
     if (all.low <= all.high && cores->high <= all.high) return 0;
     return lines_error(mapping->in, err, "describe the machine that the rankfile was made for",
-                       "the host has no package and core '%.*s'", SHOWN(whole));
+                       "the host has no package and core '%.*s'", SHOWN(part));
 }
 
-static int read_slots(const struct mapping *mapping, const struct host *host, struct span slots,
+static int read_slots(struct mapping *mapping, const struct host *host, struct span slots,
                       struct interval *cores, struct error *err) {
     const struct host_kind *kind = &mapping->plan->machine->kinds[host->kind];
     *cores = (struct interval){INT64_MAX, -1};
-    for (bool last = false; !last;) {
-        const struct span part = cut_at(&slots, ';');
+    for (bool more = true; more;) {
+        struct span part;
         struct interval next;
-        last = !part.at;
-        if (read_part(mapping, kind, last ? slots : part, &next, err) < 0) return -1;
-        if (next.low < cores->low) cores->low = next.low;
-        if (next.high > cores->high) cores->high = next.high;
+        more = take_until(&slots, ";", &part);
+        if (read_part(mapping, kind, part, &next, err) < 0) return -1;
+        *cores = interval_hull(*cores, next);
     }
     return 0;
 }
 
-static int read_line(struct span line, struct mapping *mapping, struct error *err) {
-    const struct span uncommented = cut_at(&line, '#');
-    if (uncommented.at) line = uncommented;
-    struct span who = cut_at(&line, '='), where = cut_at(&line, '='), word, name;
+static int read_line(struct span commented, struct mapping *mapping, struct error *err) {
+    struct span line, who, where, word, name;
     int64_t rank;
-    if (!where.at || !span_word(&who, &word) || !span_is(word, "rank") ||
-        !span_integer(span_trim(who), &rank) || !span_word(&where, &name) ||
+    take_until(&commented, "#", &line);
+    if (!take_until(&line, "=", &who) || !span_word(&who, &word) || !span_is(word, "rank") ||
+        !span_integer(span_trim(who), &rank) || !take_until(&line, "=", &where) ||
+        !span_word(&where, &name) ||
         !(span_is(span_trim(where), "slot") || span_is(span_trim(where), "slots")))
         return lines_error(mapping->in, err, "write lines such as 'rank 3=node1 slot=4-7'",
                            "not a line of a rankfile");
@@ -137,5 +127,7 @@ static int read_rankfile(struct lines *in, struct mapping *mapping, struct error
     return rc;
 }
 
-const struct placement_format rankfile_format = {"rankfile", .write = write_rankfile,
-                                                 .launch = launch_rankfile, .read = read_rankfile};
+const struct placement_format rankfile_format = {
+    "rankfile", .write = write_rankfile,
+    .remark = "Open MPI 5 warns of --rankfile FILE, and prefers --map-by rankfile:file=FILE",
+    .launch = launch_rankfile, .read = read_rankfile};

@@ -24,18 +24,18 @@ static int find_models(const struct placement *placement, struct models *models,
     for (int32_t v = 0; v < placement->plan->ranks; v++) {
         const int32_t task = models->tasks[placement_host(placement, v)->order]++;
         if (task == models->count) models->rank[models->count++] = v;
-        const struct numbers own = placement_cpus(placement, v);
+        const struct id_list own = placement_cpus(placement, v);
         if (!array_reserve(&models->cpus, &models->capacity, own.count, sizeof *own.items))
             return error_memory(err);
         const size_t size = own.count * sizeof *own.items;
         memcpy(models->cpus, own.items, size);
-        const struct numbers model = placement_cpus(placement, models->rank[task]);
+        const struct id_list model = placement_cpus(placement, models->rank[task]);
         if (model.count != own.count || memcmp(models->cpus, model.items, size) != 0) return 0;
     }
     return 1;
 }
 
-static void write_mask(FILE *out, struct numbers cpus) {
+static void write_mask(FILE *out, struct id_list cpus) {
     fputs("0x", out);
     for (int32_t i = cpus.count - 1, place = cpus.items[i] / 4; place >= 0; place--) {
         unsigned digit = 0;
@@ -51,7 +51,7 @@ static void write_models(FILE *out, const struct placement *placement,
         masks |= placement_cpus(placement, models->rank[t]).count > 1;
     fprintf(out, " --cpu-bind=%s_cpu", masks ? "mask" : "map");
     for (int32_t t = 0; t < models->count; t++) {
-        const struct numbers cpus = placement_cpus(placement, models->rank[t]);
+        const struct id_list cpus = placement_cpus(placement, models->rank[t]);
         fputc(t ? ',' : ':', out);
         if (masks)
             write_mask(out, cpus);
