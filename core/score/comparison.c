@@ -22,6 +22,15 @@ static int widen_room(const struct tree *tree, const int32_t *cores, int32_t cou
     return 0;
 }
 
+static int room_of_seats(const struct plan *plan, int32_t *room, struct error *err) {
+    int32_t *cores = array_new(plan->tree.slots, sizeof *cores);
+    if (!cores) return error_memory(err);
+    for (int32_t s = 0; s < plan->tree.slots; s++) cores[s] = plan->seats[s].core;
+    const int rc = widen_room(&plan->machine->tree, cores, plan->tree.slots, room, err);
+    free(cores);
+    return rc;
+}
+
 static bool is_uniform(const struct graph *graph) {
     if (graph->start[graph->n] != (size_t)graph->n * (graph->n - 1)) return false;
     double least = INFINITY, most = 0;
@@ -47,12 +56,12 @@ static enum verdict verdict_of(const struct comparison *comparison) {
     return clearly_below(comparison->bound, usual->cost) ? VERDICT_NO_GAIN : VERDICT_NEAR_BOUND;
 }
 
-int comparison_judge(struct comparison *comparison, const int32_t *slot_core, int32_t slots,
+int comparison_judge(struct comparison *comparison, const struct plan *plan,
                      int threads, struct error *err) {
     const struct graph *graph = comparison->graph;
     const struct tree *tree = &comparison->machine->tree;
     int32_t room[MAX_LEVELS] = {0};
-    if (widen_room(tree, slot_core, slots, room, err) < 0) return -1;
+    if (room_of_seats(plan, room, err) < 0) return -1;
     for (int i = 0; i < comparison->given + BASELINES; i++) {
         struct score *score = &comparison->scores[i];
         if (score_measure(score, graph, comparison->machine, err) < 0 ||

@@ -2,6 +2,7 @@
 #ifndef MAPCTL_CORE_SCORE_COMPARISON_H
 #define MAPCTL_CORE_SCORE_COMPARISON_H
 
+#include "core/plan/plan.h"
 #include "core/score/score.h"
 
 /* Differences below this share count as none. */
@@ -33,10 +34,9 @@ struct comparison {
     enum verdict verdict;
 };
 
-/* Fills the second half, once each score has its name and cores. `slot_core` holds the core of each
- * of the `slots` places that a rank may take. The room of a level is the most of these, or of any
- * score's ranks, that lie in one of its groups. */
-int comparison_judge(struct comparison *comparison, const int32_t *slot_core, int32_t slots,
+/* Fills the second half, once each score has its name and cores. The room of a level is the most
+ * of the plan's seats, or of any score's ranks, that lie in one of its groups. */
+int comparison_judge(struct comparison *comparison, const struct plan *plan,
                      int threads, struct error *err);
 void comparison_free(struct comparison *comparison);
 

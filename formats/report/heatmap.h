@@ -1,0 +1,28 @@
+/* The traffic matrix as a picture, with its rows and columns sorted into blocks. */
+#ifndef MAPCTL_FORMATS_REPORT_HEATMAP_H
+#define MAPCTL_FORMATS_REPORT_HEATMAP_H
+
+#include <stdio.h>
+
+#include "core/graph.h"
+
+enum { MOST_HEATMAPS = 2 };
+
+struct heatmap {
+    const char *caption;
+    const int32_t *vertex; /* all vertices, in the order of the rows */
+    const int32_t *first;  /* blocks+1 offsets into `vertex`; a block may be empty */
+    int32_t blocks;
+};
+
+/* What vertices and blocks are called, in the singular and the plural. */
+struct heatmap_nouns {
+    const char *vertices, *block, *blocks;
+};
+
+/* Draws up to MOST_HEATMAPS orders of one graph side by side, on one scale. Where blocks are too
+ * many to tell apart, a close-up of the first ones follows. */
+int heatmaps_write(FILE *out, const struct graph *graph, const struct heatmap *maps, int count,
+                   struct heatmap_nouns nouns, struct error *err);
+
+#endif

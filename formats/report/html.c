@@ -1,0 +1,85 @@
+#include "formats/report/html.h"
+
+#include <math.h>
+#include <stdarg.h>
+
+#include "formats/report/wording.h"
+
+enum { LONGEST_TEXT = 500 };
+
+static void write_text(FILE *out, const char *text) {
+    for (int i = 0; *text && i < LONGEST_TEXT; i++, text++) {
+        if (*text == '<' || *text == '>' || *text == '&' || *text == '"' || *text == '\'')
+            fprintf(out, "&#%d;", *text);
+        else
+            fputc(*text, out);
+    }
+    if (*text) fputs("&hellip;", out);
+}
+
+void html(FILE *out, const char *markup, ...) {
+    va_list arguments;
+    va_start(arguments, markup);
+    for (; *markup; markup++) {
+        if (*markup != '%' || *++markup == '%')
+            fputc(*markup, out);
+        else if (*markup == 's')
+            write_text(out, va_arg(arguments, const char *));
+        else if (*markup == 'd')
+            fprintf(out, "%d", va_arg(arguments, int));
+        else
+            fprintf(out, "%g", round(100 * va_arg(arguments, double)) / 100);
+    }
+    va_end(arguments);
+}
+
+void html_begin(FILE *out, const char *kind, const struct subject *subject) {
+    html(out,
+         "<!DOCTYPE html>\n<html lang=en>\n<meta charset=utf-8>\n"
+         "<meta name=viewport content='width=device-width, initial-scale=1'>\n"
+         "<meta http-equiv=Content-Security-Policy"
+         " content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
+         "<title>%s of %s</title>\n<style>\n",
+         kind, subject->name);
+    html_style(out);
+    html(out, "</style>\n<main>\n<h1>%s of <code>%s</code></h1>\n", kind, subject->name);
+}
+
+void html_end(FILE *out) {
+    html(out, "<footer>Traffic is in the unit of the input, which is bytes for a recorded job, and "
+              "adds up both directions of a pair. k, M, G and T are powers of 1,000. Written by "
+              "mapctl " MAPCTL_VERSION ".</footer>\n</main>\n</html>\n");
+}
+
+void html_tile(FILE *out, const char *title, const char *figure, const char *remark) {
+    html(out, "<div>%s<b>%s</b><small>%s</small></div>\n", title, figure, remark);
+}
+
+void html_bar_cell(FILE *out, double share, const char *text) {
+    html(out, "<td><div class=bar><span>%s</span><u><i style='width:%g%%'></i></u></div></td>", text,
+         100 * share);
+}
+
+void scale_offer(struct scale *scale, double value) {
+    if (value > 0 && (value < scale->least || scale->least == 0)) scale->least = value;
+    scale->most = fmax(scale->most, value);
+}
+
+/* The ratio between one shade and the next: the shades span at least a factor of 2, and at most
+ * one of a million. */
+static double scale_step(struct scale scale) {
+    return pow(fmin(fmax(scale.most / scale.least, 2), 1e6), 1.0 / SHADES);
+}
+
+int scale_shade(struct scale scale, double value) {
+    const double steps_down = log(scale.most / value) / log(scale_step(scale));
+    return SHADES - 1 - (int)fmin(steps_down, SHADES - 1);
+}
+
+void html_legend(FILE *out, struct scale scale, const char *meaning) {
+    html(out, "<div class=legend><p>%s</p><div><span><i></i>none</span>", meaning);
+    for (int shade = 0; shade < SHADES && scale.most > 0; shade++)
+        html(out, "<span><i class=s%d></i>&le; %s</span>", shade,
+             rounded_text(scale.most / pow(scale_step(scale), SHADES - 1 - shade)).text);
+    html(out, "</div></div>\n");
+}

@@ -1,0 +1,102 @@
+/* Scores as one JSON object. mapctl-eval(1) lists the keys. */
+#include <jansson.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "formats/partition/summary.h"
+#include "formats/report/report.h"
+#include "formats/report/wording.h"
+
+static const char *const verdict_names[] = {
+    [VERDICT_GAIN] = "gain",
+    [VERDICT_LESS_BUSY] = "less-busy",
+    [VERDICT_NO_GAIN] = "no-gain",
+    [VERDICT_WORSE] = "worse",
+    [VERDICT_NEAR_BOUND] = "near-bound",
+    [VERDICT_UNIFORM] = "uniform",
+    [VERDICT_NO_TRAFFIC] = "no-traffic",
+};
+
+/* A whole cost can exceed jansson's 64 bits. It goes in as a string that starts with a control
+ * byte, as no other string does, and write_unquoted() makes a number of it. */
+#define WIDE_MARK "\001"
+#define WIDE_MARK_DUMPED "\"\\u0001"
+
+static json_t *amount_json(struct amount amount) {
+    if (amount.real != 0) return json_real((double)amount_value(amount));
+    if (amount.whole <= INT64_MAX) return json_integer((json_int_t)amount.whole);
+    return json_sprintf(WIDE_MARK "%s", amount_text(amount).text);
+}
+
+static void write_unquoted(FILE *out, const char *text) {
+    for (const char *mark; (mark = strstr(text, WIDE_MARK_DUMPED));) {
+        const char *digits = mark + strlen(WIDE_MARK_DUMPED), *end = digits + strcspn(digits, "\"");
+        fprintf(out, "%.*s%.*s", (int)(mark - text), text, (int)(end - digits), digits);
+        text = end + 1;
+    }
+    fprintf(out, "%s\n", text);
+}
+
+/* Takes both. A NULL, for lack of memory, passes through this as it does through json_pack(). */
+static json_t *appended(json_t *array, json_t *item) {
+    if (json_array_append_new(array, item) == 0) return array;
+    json_decref(array);
+    return NULL;
+}
+
+static json_t *score_json(const struct comparison *comparison, const struct score *score) {
+    const struct machine *machine = comparison->machine;
+    json_t *levels = json_array();
+    for (int l = 0; l < machine->tree.depth; l++) {
+        const struct amount crossing = score_crossing(score, l);
+        levels = appended(levels, json_pack("{ss sf so so sf}", "name", machine->tree.level[l].name,
+                                            "distance", machine->tree.level[l].distance, "traffic",
+                                            amount_json(score->traffic[l]), "crossing",
+                                            amount_json(crossing), "crossing_share",
+                                            amount_share(crossing, comparison->total)));
+    }
+    return json_pack("{ss so ss so so}", "name", score->name, "cost", amount_json(score->cost),
+                     "busiest_host", machine->hosts[score->busiest_host].name,
+                     "busiest_host_traffic", amount_json(score_busiest(score)), "levels", levels);
+}
+
+static json_t *comparison_json(const struct comparison *comparison) {
+    const struct score *baselines = &comparison->scores[comparison->given];
+    json_t *mappings = json_array();
+    for (int i = 0; i < comparison->given; i++)
+        mappings = appended(mappings, score_json(comparison, &comparison->scores[i]));
+    /* clang-format off */
+    return json_pack("{si so so so so ss ss so so so}",
+                     "ranks", comparison->graph->n,
+                     "total_weight", amount_json(comparison->total),
+                     "cost", amount_json(comparison->scores[0].cost),
+                     "default_cost", amount_json(baselines[BASELINE_DEFAULT].cost),
+                     "lower_bound", amount_json(comparison->bound),
+                     "verdict", verdict_names[comparison->verdict],
+                     "summary", verdict_sentence(comparison).text,
+                     "mappings", mappings,
+                     "default", score_json(comparison, &baselines[BASELINE_DEFAULT]),
+                     "round_robin", score_json(comparison, &baselines[BASELINE_ROUND_ROBIN]));
+    /* clang-format on */
+}
+
+/* Takes the object. */
+static int write_object(FILE *out, json_t *object, struct error *err) {
+    char *text = json_dumps(object, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
+    json_decref(object);
+    if (!text)
+        return error_set(err, "rename the mapping files, or use --format text",
+                         "cannot write JSON: a name is not UTF-8, a cost is above 1e308, or "
+                         "memory ran out");
+    write_unquoted(out, text);
+    free(text);
+    return 0;
+}
+
+int comparison_write_json(FILE *out, const struct comparison *comparison, struct error *err) {
+    return write_object(out, comparison_json(comparison), err);
+}
+
+int partition_write_json(FILE *out, const struct partition_metrics *metrics, struct error *err) {
+    return write_object(out, metrics_json(metrics), err);
+}

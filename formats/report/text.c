@@ -1,0 +1,50 @@
+/* The comparison as a table for the terminal: one row for each mapping. */
+#include <string.h>
+
+#include "formats/report/report.h"
+#include "formats/report/wording.h"
+
+enum { SHARE_WIDTH = 6 };
+
+struct widths {
+    int name, cost, busiest;
+};
+
+static int widest(int width, const char *text) {
+    return (int)strlen(text) > width ? (int)strlen(text) : width;
+}
+
+static void write_row(FILE *out, const struct comparison *comparison, const struct score *score,
+                      struct widths widths) {
+    const struct machine *machine = comparison->machine;
+    fprintf(out, "%-*s  %*s  %10s", widths.name, score->name, widths.cost,
+            amount_text(score->cost).text,
+            change_text(comparison_default(comparison)->cost, score->cost).text);
+    for (int l = 0; l < machine->tree.depth; l++)
+        fprintf(out, "  %*s", widest(SHARE_WIDTH, machine->tree.level[l].name),
+                share_text(score_crossing(score, l), comparison->total).text);
+    if (machine->host_count > 1)
+        fprintf(out, "  %*s %s", widths.busiest, amount_text(score_busiest(score)).text,
+                machine->hosts[score->busiest_host].name);
+    fputc('\n', out);
+}
+
+void comparison_write_text(FILE *out, const struct comparison *comparison) {
+    const struct machine *machine = comparison->machine;
+    const int rows = comparison->given + BASELINES;
+    struct widths widths = {.cost = widest(0, "cost")};
+    for (int i = 0; i < rows; i++) {
+        const struct score *score = &comparison->scores[i];
+        widths.name = widest(widths.name, score->name);
+        widths.cost = widest(widths.cost, amount_text(score->cost).text);
+        widths.busiest = widest(widths.busiest, amount_text(score_busiest(score)).text);
+    }
+    if (machine->tree.depth)
+        fprintf(out, "%*straffic that leaves its\n", widths.name + widths.cost + 16, "");
+    fprintf(out, "%-*s  %*s  vs default", widths.name, "mapping", widths.cost, "cost");
+    for (int l = 0; l < machine->tree.depth; l++)
+        fprintf(out, "  %*s", SHARE_WIDTH, machine->tree.level[l].name);
+    fputs(machine->host_count > 1 ? "  busiest host\n" : "\n", out);
+    for (int i = 0; i < rows; i++) write_row(out, comparison, &comparison->scores[i], widths);
+    fprintf(out, "\n%s\n%s\n", verdict_sentence(comparison).text, bound_sentence(comparison).text);
+}

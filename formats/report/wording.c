@@ -1,0 +1,85 @@
+#include "formats/report/wording.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "core/memory.h"
+
+struct amount_text rounded_text(long double value) {
+    static const char *const prefixes[] = {"", " k", " M", " G", " T", " P", " E"};
+    size_t prefix = 0;
+    for (; value >= 999.5 && prefix + 1 < COUNT_OF(prefixes); prefix++) value /= 1000;
+    struct amount_text out;
+    snprintf(out.text, sizeof out.text, "%.3Lg%s", value, prefixes[prefix]);
+    return out;
+}
+
+struct amount_text share_text(struct amount part, struct amount whole) {
+    const double percent = 100 * amount_share(part, whole);
+    if (percent > 0 && percent < 0.05) return (struct amount_text){"<0.1%"};
+    if (percent >= 99.95 && percent < 100 - 1e-9) return (struct amount_text){">99.9%"};
+    struct amount_text out;
+    snprintf(out.text, sizeof out.text, "%.1f%%", percent);
+    return out;
+}
+
+struct amount_text change_text(struct amount before, struct amount after) {
+    if (amount_compare(before, after) == 0) return (struct amount_text){"same"};
+    if (amount_value(before) == 0) return (struct amount_text){"more"};
+    struct amount_text out;
+    snprintf(out.text, sizeof out.text, "%+.1f%%", 100 * (amount_share(after, before) - 1));
+    return out;
+}
+
+PRINTF_LIKE(1, 2) static struct sentence sentence(const char *format, ...) {
+    struct sentence out;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(out.text, sizeof out.text, format, arguments);
+    va_end(arguments);
+    return out;
+}
+
+static double percent_less(struct amount before, struct amount after) {
+    return 100 * (1 - amount_share(after, before));
+}
+
+struct sentence verdict_sentence(const struct comparison *comparison) {
+    const struct score *best = &comparison->scores[comparison->best];
+    const struct score *usual = comparison_default(comparison);
+    switch (comparison->verdict) {
+    case VERDICT_GAIN:
+        return sentence("%s costs %.1f%% less than the default order.", best->name,
+                        percent_less(usual->cost, best->cost));
+    case VERDICT_LESS_BUSY:
+        return sentence("%s takes %.1f%% off the busiest host's traffic, but does not lower "
+                        "the default order's cost.",
+                        best->name, percent_less(score_busiest(usual), score_busiest(best)));
+    case VERDICT_NO_GAIN:
+        return sentence("%s will not help: the default order is already as good.", best->name);
+    case VERDICT_WORSE:
+        return sentence("%s will not help: the default order costs %.1f%% less.", best->name,
+                        percent_less(best->cost, usual->cost));
+    case VERDICT_NEAR_BOUND:
+        return sentence("Mapping will not help: the default order is already within %g%% of the "
+                        "lowest possible cost.",
+                        100 * NEGLIGIBLE);
+    case VERDICT_UNIFORM:
+        return sentence("Mapping will not help: the traffic is uniform all-to-all, so every order "
+                        "of the ranks costs the same.");
+    case VERDICT_NO_TRAFFIC:
+        break;
+    }
+    return sentence("Mapping will not help: there is no traffic between ranks.");
+}
+
+struct sentence bound_sentence(const struct comparison *comparison) {
+    const struct score *best = &comparison->scores[comparison->best];
+    const double room = percent_less(best->cost, comparison->bound);
+    if (amount_value(best->cost) == 0 || room < 1e-9)
+        return sentence("No mapping costs less than %s.", best->name);
+    return sentence("No mapping costs less than %s: at most %.0f%% could still be taken off "
+                    "%s, and probably less.",
+                    amount_text(comparison->bound).text, ceil(room), best->name);
+}

@@ -1,0 +1,24 @@
+/* The figures and sentences that the text, the JSON and the page share. */
+#ifndef MAPCTL_FORMATS_REPORT_WORDING_H
+#define MAPCTL_FORMATS_REPORT_WORDING_H
+
+#include <limits.h>
+
+#include "core/score/comparison.h"
+
+/* Three digits and an SI prefix: "12.3 M". */
+struct amount_text rounded_text(long double value);
+
+/* "12.3%"; what is neither nothing nor all never reads as 0% or 100%. */
+struct amount_text share_text(struct amount part, struct amount whole);
+
+/* "+4.0%", "-12.3%" or "same". */
+struct amount_text change_text(struct amount before, struct amount after);
+
+struct sentence {
+    char text[PATH_MAX + 256]; /* may name a file */
+};
+struct sentence verdict_sentence(const struct comparison *comparison);
+struct sentence bound_sentence(const struct comparison *comparison);
+
+#endif
