@@ -60,8 +60,9 @@ static const char *any_of(const struct call *call, const struct option *table) {
 static int check_call(const struct call *call, struct error *err) {
     const bool parts = call_has(call, "parts");
     if (parts == call_has(call, "mapping"))
-        return error_usage(err, "`mapctl map` writes mappings, `mapctl partition --format parts` partitions",
-                           "eval needs either --mapping FILE or --parts FILE");
+        return error_usage(
+            err, "`mapctl map` writes mappings, `mapctl partition --format parts` partitions",
+            "eval needs either --mapping FILE or --parts FILE");
     const char *idle = any_of(call, machine_options);
     if (!idle) idle = any_of(call, plan_options);
     if (parts && idle)
@@ -142,7 +143,8 @@ static int score_mappings(struct evaluation *eval, struct error *err) {
     struct constraints constraints;
     struct plan plan = {0};
     if (call_constraints(eval->call, &eval->machine, &constraints, err) < 0 ||
-        plan_build(&eval->machine, &constraints, eval->input.graph.n, &eval->call->notes, &plan, err) < 0)
+        plan_build(&eval->machine, &constraints, eval->input.graph.n, &eval->call->notes, &plan,
+                   err) < 0)
         return -1;
     const int rc = compare_mappings(eval, &plan, err);
     plan_free(&plan);
@@ -175,7 +177,8 @@ static int run_eval(const struct call *call, struct error *err) {
     const char *report = call_text(call, "report");
     int rc = check_call(call, err);
     if (rc == 0) rc = input_read(call, graph_path(call), INPUT_GRAPH, &eval.input, err);
-    if (rc == 0) rc = call_has(call, "parts") ? score_parts(&eval, err) : score_mappings(&eval, err);
+    if (rc == 0)
+        rc = call_has(call, "parts") ? score_parts(&eval, err) : score_mappings(&eval, err);
     if (rc == 0 && eval.input.estimated)
         note(&call->notes, "these figures are estimates, as the stream lacks the edges between "
                            "clusters; give eval the graph itself");

@@ -3,6 +3,7 @@
 /* clang-format off */
 static const struct command *const commands[] = {
     &map_command,
+    &eval_command,
     &partition_command,
     &pattern_command,
     &record_command,

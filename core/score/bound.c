@@ -59,8 +59,8 @@ static bool bound_level(void *context, size_t l, int worker) {
     return true;
 }
 
-int cost_bound(const struct graph *graph, const struct tree *tree, const int32_t *room, int threads, struct amount *out,
-               struct error *err) {
+int cost_bound(const struct graph *graph, const struct tree *tree, const int32_t *room, int threads,
+               struct amount *out, struct error *err) {
     struct bounding bounding = {.graph = graph, .tree = tree, .room = room};
     if (!parallel_for(threads, tree->depth, bound_level, &bounding)) return error_memory(err);
     struct amount cost = {0}, cut = {0};

@@ -10,7 +10,7 @@
 
 /* For all mappings that put at most room[l] >= 1 ranks into any group of level l. `threads` does
  * not change the result. */
-int cost_bound(const struct graph *graph, const struct tree *tree, const int32_t *room, int threads, struct amount *out,
-               struct error *err);
+int cost_bound(const struct graph *graph, const struct tree *tree, const int32_t *room, int threads,
+               struct amount *out, struct error *err);
 
 #endif

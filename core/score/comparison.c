@@ -56,8 +56,8 @@ static enum verdict verdict_of(const struct comparison *comparison) {
     return clearly_below(comparison->bound, usual->cost) ? VERDICT_NO_GAIN : VERDICT_NEAR_BOUND;
 }
 
-int comparison_judge(struct comparison *comparison, const struct plan *plan,
-                     int threads, struct error *err) {
+int comparison_judge(struct comparison *comparison, const struct plan *plan, int threads,
+                     struct error *err) {
     const struct graph *graph = comparison->graph;
     const struct tree *tree = &comparison->machine->tree;
     int32_t room[MAX_LEVELS] = {0};

@@ -9,12 +9,12 @@
 #define NEGLIGIBLE 0.01
 
 enum verdict {
-    VERDICT_GAIN,        /* the best mapping is cheaper than the default order */
-    VERDICT_LESS_BUSY,   /* it is not, but its busiest host has less traffic */
-    VERDICT_NO_GAIN,     /* the default order is as good */
-    VERDICT_WORSE,       /* the default order is cheaper */
-    VERDICT_NEAR_BOUND,  /* the default order is provably as good as any mapping */
-    VERDICT_UNIFORM,     /* all pairs weigh the same, so the order of the ranks does not matter */
+    VERDICT_GAIN,       /* the best mapping is cheaper than the default order */
+    VERDICT_LESS_BUSY,  /* it is not, but its busiest host has less traffic */
+    VERDICT_NO_GAIN,    /* the default order is as good */
+    VERDICT_WORSE,      /* the default order is cheaper */
+    VERDICT_NEAR_BOUND, /* the default order is provably as good as any mapping */
+    VERDICT_UNIFORM,    /* all pairs weigh the same, so the order of the ranks does not matter */
     VERDICT_NO_TRAFFIC,
 };
 
@@ -36,8 +36,8 @@ struct comparison {
 
 /* Fills the second half, once each score has its name and cores. The room of a level is the most
  * of the plan's seats, or of any score's ranks, that lie in one of its groups. */
-int comparison_judge(struct comparison *comparison, const struct plan *plan,
-                     int threads, struct error *err);
+int comparison_judge(struct comparison *comparison, const struct plan *plan, int threads,
+                     struct error *err);
 void comparison_free(struct comparison *comparison);
 
 static inline const struct score *comparison_default(const struct comparison *comparison) {

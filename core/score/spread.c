@@ -14,7 +14,7 @@
 #include "core/rng.h"
 
 enum {
-    VISIT_STEPS = 16, /* what reaching a vertex counts for, beside its edges */
+    VISIT_STEPS = 16,  /* what reaching a vertex counts for, beside its edges */
     MOST_SWEEPS = 500, /* small graphs gain nothing from more visits to each vertex */
     STEEPNESS = 10,    /* an edge's price grows by e^10 between no load and a full one */
 };
@@ -29,9 +29,9 @@ struct reached {
 struct spreading {
     const struct graph *graph;
     int32_t room;
-    double forced;      /* F */
-    double *load;       /* by edge, the same from both ends */
-    float *price;       /* likewise */
+    double forced; /* F */
+    double *load;  /* by edge, the same from both ends */
+    float *price;  /* likewise */
     struct reached *heap, *tree;
     int32_t *place;     /* by vertex: 0 unseen, -1 in the tree, else its index in the heap */
     int32_t *below;     /* by index in the tree: the size of the subtree */

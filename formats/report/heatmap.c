@@ -81,7 +81,8 @@ static void write_figure(FILE *out, struct drawing *drawing, const struct heatma
     write_cells(out, drawing->cells[index], view.side, scale);
     if (blocks <= MOST_BORDERS) write_borders(out, map, view);
     html(out, "</svg>\n<small class=axis><span>0</span><span>%s, in %d %s%s</span>",
-         drawing->nouns.vertices, blocks, blocks == 1 ? drawing->nouns.block : drawing->nouns.blocks,
+         drawing->nouns.vertices, blocks,
+         blocks == 1 ? drawing->nouns.block : drawing->nouns.blocks,
          blocks <= MOST_BORDERS ? "" : " (too many to outline)");
     html(out, "<span>%d</span></small></figure>\n", view.rows);
 }
@@ -100,8 +101,9 @@ static void write_view(FILE *out, struct drawing *drawing, const struct heatmap 
     for (int i = 0; i < count; i++) write_figure(out, drawing, &maps[i], i, view, scale);
     html(out, "</div>\n");
     char meaning[128];
-    snprintf(meaning, sizeof meaning, "Traffic in a cell of %d \u00d7 %d %s, on a logarithmic scale",
-             view.span, view.span, drawing->nouns.vertices);
+    snprintf(meaning, sizeof meaning,
+             "Traffic in a cell of %d \u00d7 %d %s, on a logarithmic scale", view.span, view.span,
+             drawing->nouns.vertices);
     html_legend(out, scale, meaning);
 }
 

@@ -31,7 +31,8 @@ static double traffic_out(const struct drawing *drawing, int32_t v) {
     const int32_t *core = drawing->score->core;
     double sum = 0;
     for (size_t e = graph->start[v]; e < graph->start[v + 1] && level; e++)
-        if (level->group[core[graph->to[e]]] != level->group[core[v]]) sum += graph_weight(graph, e);
+        if (level->group[core[graph->to[e]]] != level->group[core[v]])
+            sum += graph_weight(graph, e);
     return sum;
 }
 
@@ -46,11 +47,12 @@ static void write_host(FILE *out, const struct drawing *drawing, int32_t h) {
     const struct level *frames = frame_level(machine);
     const int32_t count = ranks_on(drawing, h), *core = drawing->score->core;
     const int32_t *rank = &drawing->on_core->vertex[first_rank(drawing, h)];
-    html(out, "<section class=host><header><b>%s</b><small>%d rank%s", machine->hosts[h].name, count,
-         count == 1 ? "" : "s");
+    html(out, "<section class=host><header><b>%s</b><small>%d rank%s", machine->hosts[h].name,
+         count, count == 1 ? "" : "s");
     if (count > MOST_RANKS) html(out, " (%d shown)", MOST_RANKS);
     if (machine->host_count > 1)
-        html(out, ", %s in and out", rounded_text(amount_value(drawing->score->host_traffic[h])).text);
+        html(out, ", %s in and out",
+             rounded_text(amount_value(drawing->score->host_traffic[h])).text);
     html(out, "</small></header>\n<div>");
     for (int32_t i = 0; i < count && i < MOST_RANKS; i++) {
         const int32_t v = rank[i];
@@ -68,11 +70,13 @@ static void write_host(FILE *out, const struct drawing *drawing, int32_t h) {
 static int32_t choose_hosts(const struct drawing *drawing, struct keyed *hosts, int32_t *used) {
     for (int32_t h = 0; h < drawing->comparison->machine->host_count; h++)
         if (ranks_on(drawing, h))
-            hosts[(*used)++] = (struct keyed){(double)amount_value(drawing->score->host_traffic[h]), h};
+            hosts[(*used)++] =
+                (struct keyed){(double)amount_value(drawing->score->host_traffic[h]), h};
     if (*used <= MOST_HOSTS && drawing->comparison->graph->n <= MOST_RANKS) return *used;
     keyed_sort(hosts, *used);
     int32_t shown = 1;
-    for (int32_t ranks = ranks_on(drawing, hosts[0].id); shown < *used && shown < MOST_HOSTS; shown++)
+    for (int32_t ranks = ranks_on(drawing, hosts[0].id); shown < *used && shown < MOST_HOSTS;
+         shown++)
         if ((ranks += ranks_on(drawing, hosts[shown].id)) > MOST_RANKS) break;
     return shown;
 }
@@ -90,7 +94,8 @@ int hosts_write(FILE *out, const struct comparison *comparison, const struct mem
 
     html(out, "<h2>The machine</h2>\n<p>The ranks of <code>%s</code> in the order of their cores",
          drawing.score->name);
-    if (frame_level(machine)) html(out, ", with a frame around each %s", frame_level(machine)->name);
+    if (frame_level(machine))
+        html(out, ", with a frame around each %s", frame_level(machine)->name);
     if (shown < used) html(out, ". These are the %d busiest of %d hosts in use", shown, used);
     html(out, ".</p>\n");
     if (border_level(machine)) {

@@ -2,7 +2,7 @@
 #ifndef MAPCTL_FORMATS_REPORT_HOSTS_H
 #define MAPCTL_FORMATS_REPORT_HOSTS_H
 
-#include "core/partition/members.h"
+#include "core/members.h"
 #include "formats/report/report.h"
 
 /* The level whose borders matter most: the hosts or, on one host, its top level. NULL if nothing

@@ -56,8 +56,8 @@ void html_tile(FILE *out, const char *title, const char *figure, const char *rem
 }
 
 void html_bar_cell(FILE *out, double share, const char *text) {
-    html(out, "<td><div class=bar><span>%s</span><u><i style='width:%g%%'></i></u></div></td>", text,
-         100 * share);
+    html(out, "<td><div class=bar><span>%s</span><u><i style='width:%g%%'></i></u></div></td>",
+         text, 100 * share);
 }
 
 void scale_offer(struct scale *scale, double value) {

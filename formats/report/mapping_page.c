@@ -43,7 +43,8 @@ static int write_matrices(FILE *out, const struct comparison *comparison,
     char after[PATH_MAX + 16], plural[sizeof level->name + 8];
     snprintf(after, sizeof after, "After: %s", comparison->scores[comparison->best].name);
     const char *block = level ? level->name : "host";
-    snprintf(plural, sizeof plural, comparison->machine->host_level < 0 && level ? "%s groups" : "%ss", block);
+    snprintf(plural, sizeof plural,
+             comparison->machine->host_level < 0 && level ? "%s groups" : "%ss", block);
     struct heatmap maps[] = {{"Before: the default order", on_core[0].vertex, first, blocks},
                              {after, on_core[1].vertex, first + blocks + 1, blocks}};
     for (int i = 0; i < 2; i++)
@@ -113,7 +114,8 @@ static int heaviest_crossing(const struct graph *graph, const int32_t *core,
     for (int32_t v = 0; v < graph->n; v++)
         for (size_t e = graph->start[v]; e < graph->start[v + 1]; e++) {
             const struct pair pair = {{v, graph->to[e]}, graph_weight(graph, e)};
-            if (pair.rank[1] < v || level->group[core[v]] == level->group[core[pair.rank[1]]]) continue;
+            if (pair.rank[1] < v || level->group[core[v]] == level->group[core[pair.rank[1]]])
+                continue;
             int at = count;
             for (; at > 0 && top[at - 1].weight < pair.weight; at--) top[at] = top[at - 1];
             top[at] = pair;

@@ -1,5 +1,5 @@
 /* The page about a partition. */
-#include "core/partition/members.h"
+#include "core/members.h"
 #include "formats/report/heatmap.h"
 #include "formats/report/html.h"
 #include "formats/report/wording.h"
@@ -11,7 +11,8 @@ static void write_headline(FILE *out, const struct graph *graph,
     html(out, "<p>Vertices: %d &middot; clusters: %d &middot; traffic: %s</p>\n<div class=tiles>\n",
          graph->n, metrics->parts, rounded_text(amount_value(metrics->total)).text);
     char figure[32], remark[96];
-    snprintf(remark, sizeof remark, "%s of all traffic", share_text(metrics->cut, metrics->total).text);
+    snprintf(remark, sizeof remark, "%s of all traffic",
+             share_text(metrics->cut, metrics->total).text);
     html_tile(out, "Cut", rounded_text(amount_value(metrics->cut)).text, remark);
     html_tile(out, "Communication volume", rounded_text(metrics->volume).text,
               "vertex copies that clusters need");
@@ -27,8 +28,8 @@ static void write_headline(FILE *out, const struct graph *graph,
 static void write_column(FILE *out, const struct partition_metrics *metrics, const char *style,
                          double left, double width, int32_t size) {
     const double height = (double)CHART_HEIGHT * size / metrics->largest;
-    html(out, "<rect class=%s x='%g' y='%g' width='%g' height='%g'><title>%d</title></rect>\n", style,
-         left + 0.1 * width, CHART_HEIGHT - height, 0.8 * width, height, size);
+    html(out, "<rect class=%s x='%g' y='%g' width='%g' height='%g'><title>%d</title></rect>\n",
+         style, left + 0.1 * width, CHART_HEIGHT - height, 0.8 * width, height, size);
 }
 
 static void write_sizes(FILE *out, const struct partition_metrics *metrics) {
@@ -37,10 +38,13 @@ static void write_sizes(FILE *out, const struct partition_metrics *metrics) {
     html(out, "<h2>Cluster sizes</h2>\n<p>The smallest cluster has %d vertices and the largest %d.",
          metrics->smallest, metrics->largest);
     if (span > 1)
-        html(out, " A column stands for %d clusters: solid up to the smallest of them, and faint up "
-                  "to the largest.", span);
-    html(out, "</p>\n<small>%d vertices</small>\n"
-              "<svg role=img aria-label='Sizes of the clusters' viewBox='0 0 %d %d'>\n",
+        html(out,
+             " A column stands for %d clusters: solid up to the smallest of them, and faint up "
+             "to the largest.",
+             span);
+    html(out,
+         "</p>\n<small>%d vertices</small>\n"
+         "<svg role=img aria-label='Sizes of the clusters' viewBox='0 0 %d %d'>\n",
          metrics->largest, CHART_WIDTH, CHART_HEIGHT);
     const double width = (double)CHART_WIDTH / columns;
     for (int32_t c = 0; c < columns; c++) {

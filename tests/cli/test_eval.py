@@ -27,7 +27,9 @@ class Eval(Case):
         return [*words, "--hierarchy", machine[0], "--distances", machine[1]]
 
     def scores(self, *given, more=(), **options):
-        return json.loads(self.mapctl(*self.call(*given, **options), *more, "--format", "json").stdout)
+        return json.loads(
+            self.mapctl(*self.call(*given, **options), *more, "--format", "json").stdout
+        )
 
 
 class Mappings(Eval):
@@ -52,8 +54,12 @@ class Mappings(Eval):
             pairs = [(*rng.sample(range(n), 2), rng.randrange(1, 1 << 40)) for _ in range(3 * n)]
             pairs.append((0, n - 1, 1))
             given = [rng.sample(range(24), n), rng.choices(range(24), k=n)]
-            found = self.scores(edge_list(pairs), *given, machine=("2:3:2:2", "50:20:3:1"),
-                                more=("--hosts", "n[0-5]"))
+            found = self.scores(
+                edge_list(pairs),
+                *given,
+                machine=("2:3:2:2", "50:20:3:1"),
+                more=("--hosts", "n[0-5]"),
+            )
             dealt = [v % 6 * 4 + v // 6 for v in range(n)]
             scores = [*found["mappings"], found["default"], found["round_robin"]]
             for cores, score in zip([*given, range(n), dealt], scores, strict=True):
@@ -93,7 +99,9 @@ class Mappings(Eval):
         machine = ["--hierarchy", "2:2", "--distances", "10:1"]
         graph = self.write("g.edges", PAIRS)
         table = self.mapctl("map", graph, *machine, "--strategy", "round-robin").stdout
-        done = self.mapctl("eval", graph, "--mapping", "-", *machine, "-o", "out", "-q", stdin=table)
+        done = self.mapctl(
+            "eval", graph, "--mapping", "-", *machine, "-o", "out", "-q", stdin=table
+        )
         self.assertEqual(done.stdout + done.stderr, "")
         self.assertIn("stdin costs 79.1% less", (self.folder / "out").read_text())
 

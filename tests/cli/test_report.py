@@ -77,8 +77,16 @@ class Report(Case):
         self.assertIn("still leave their package", page.text)
         self.assertEqual(page.outlines, [[0, 2], [0, 2]])
         self.write("m", "0\n0\n0\n0\n")
-        page = self.report("g.edges", "--mapping", "m", "--mapping-format", "list",
-                           "--topology", "core:1 pu:1", "--oversubscribe")
+        page = self.report(
+            "g.edges",
+            "--mapping",
+            "m",
+            "--mapping-format",
+            "list",
+            "--topology",
+            "core:1 pu:1",
+            "--oversubscribe",
+        )
         self.assertIn("localhost 4 ranks 0 1 2 3", page.text)
 
     def test_a_partition(self):
@@ -93,8 +101,9 @@ class Report(Case):
         pairs = (f"{v} {rng.randrange(n)} {10 ** rng.randrange(7)}\n" for v in range(n))
         graph = self.write("g.edges", "".join(pairs))
         cores = self.write("m", "".join(f"{core}\n" for core in rng.sample(range(n), n)))
-        page = self.report(graph, "--mapping", cores, "--mapping-format", "list",
-                           "--hierarchy", "2500:40")
+        page = self.report(
+            graph, "--mapping", cores, "--mapping-format", "list", "--hierarchy", "2500:40"
+        )
         self.assertEqual([len(outlines) for outlines in page.outlines], [0, 0, 12, 12])
         self.assertIn("36 busiest of 2500 hosts", page.text)
         parts = self.write("p", "".join(f"{rng.randrange(5000)}\n" for _ in range(n)))
@@ -104,8 +113,9 @@ class Report(Case):
         name = HOSTILE.replace("/", " ")
         graph = self.write(f"{name}.edges", f"{HOSTILE} z 5\ny z 1\n")
         mapping = self.write(name, "0\n1\n2\n")
-        return self.report(graph.name, "--mapping", mapping.name, "--mapping-format", "list",
-                           "--hierarchy", "2:2")
+        return self.report(
+            graph.name, "--mapping", mapping.name, "--mapping-format", "list", "--hierarchy", "2:2"
+        )
 
     def assert_inert(self, page):
         self.assertIn(HOSTILE, page.text)

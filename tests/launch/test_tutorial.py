@@ -4,6 +4,7 @@ import os
 import re
 
 from harness import MAPCTL, ROOT, Case, needs
+from traffic import SYSTEM_MPI
 
 
 class Tutorial(Case):
@@ -15,15 +16,7 @@ class Tutorial(Case):
         (tools / "mapctl").symlink_to(MAPCTL)
         for name in ("mpicc", "mpirun"):
             self.write(f"bin/{name}", f'#!/bin/sh\nexec {name}.openmpi "$@"\n').chmod(0o755)
-        environment = {
-            "PATH": f"{tools}:{os.environ['PATH']}",
-            "HWLOC_COMPONENTS": "-gl",
-            "OMPI_ALLOW_RUN_AS_ROOT": "1",
-            "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
-            "OMPI_MCA_mpi_yield_when_idle": "1",
-            "OMPI_MCA_btl": "self,vader",
-            "OMPI_MCA_oob_tcp_if_include": "lo",
-        }
+        environment = SYSTEM_MPI.ENVIRONMENT | {"PATH": f"{tools}:{os.environ['PATH']}"}
         text = (ROOT / "docs/tutorial.md").read_text()
         steps = re.findall(r"(?m)^\$ (.*)\n((?:(?!\$ |```).*\n)*)", text)
         self.assertEqual(len(steps), 6)

@@ -142,7 +142,9 @@ def measure(mapctl: Path, name: str) -> str:
             if options is None:
                 cores = scotch_cores(job)
             else:
-                cores = job.run(mapctl, "map", "traffic.graph", *job.machine(), *options, "--format", "list")
+                cores = job.run(
+                    mapctl, "map", "traffic.graph", *job.machine(), *options, "--format", "list"
+                )
             seconds[placement] = simulate(job, cores)
         cells = [name, job.ranks(), *(f"{1e3 * time:.2f}" for time in seconds.values())]
     cells += [f"{seconds[peer] / seconds['mapctl']:.2f}" for peer in ("packed", "Scotch")]
@@ -167,7 +169,9 @@ def main() -> None:
     if call.write:
         if sum(map(bool, rows)) < len(WORKLOADS):
             sys.exit("--write needs every workload")
-        MANUAL.write_text(re.sub(r"(?m)^\| workload \| ranks .*\n(\|.*\n)*", table, MANUAL.read_text()))
+        MANUAL.write_text(
+            re.sub(r"(?m)^\| workload \| ranks .*\n(\|.*\n)*", table, MANUAL.read_text())
+        )
 
 
 if __name__ == "__main__":
