@@ -5,6 +5,7 @@ static const struct command *const commands[] = {
     &map_command,
     &eval_command,
     &partition_command,
+    &topology_command,
     &pattern_command,
     &record_command,
     &convert_command,

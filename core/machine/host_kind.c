@@ -4,6 +4,8 @@
 
 #include "core/memory.h"
 
+const char *const gpu_vendor_names[] = {"nvidia", "amd", "intel", NULL};
+
 int host_kind_new(struct host_kind *kind, int32_t cores, int32_t cpus, int32_t gpus,
                   struct error *err) {
     *kind = (struct host_kind){.core_count = cores,

@@ -12,6 +12,8 @@ struct core {
 };
 
 enum gpu_vendor { GPU_NVIDIA, GPU_AMD, GPU_INTEL };
+enum { GPU_VENDORS = GPU_INTEL + 1 };
+extern const char *const gpu_vendor_names[GPU_VENDORS + 1]; /* ends with NULL */
 
 /* All of one vendor and in PCI order: the index is what the vendor's visibility variable takes. */
 struct gpu {

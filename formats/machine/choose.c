@@ -118,8 +118,8 @@ static void tell_guesses(const struct choosing *choosing, bool local, const stru
         (!machine_is_named(out) || names_match(&out->names, allocation_own_name().text) == 0);
     const bool copied = local && !only_here;
     if (copied)
-        note(notes, "assuming that each of the %d hosts has this host's %d cores; %s",
-             out->host_count, host_kind_usable(&choosing->from->kinds[0]), cure);
+        note(notes, "assuming that every host has the %d cores that mapctl sees on this one; %s",
+             host_kind_usable(&choosing->from->kinds[0]), cure);
     if (choosing->cut)
         note(notes, "the job has only a part of host '%s': assuming its first cores; %s",
              choosing->cut, cure);

@@ -3,6 +3,7 @@
 #include "formats/machine/hwloc.h"
 #include "formats/machine/syntax.h"
 #include "formats/machine/tleaf.h"
+#include "formats/machine/yaml.h"
 
 enum { HEAD_BYTES = 1 << 16 };
 
@@ -33,7 +34,7 @@ int description_read(struct lines *in, int32_t hosts, struct description *out, s
     if (span_starts(word, "SwitchName=") || span_starts(word, "Block"))
         return error_at(err, in->path, 0, "give it as --network, and one host as --topology",
                         "a topology.conf describes the network, but no cores");
-    return error_at(err, in->path, 0, "give hwloc XML or tleaf", "not a machine");
+    return cluster_read(in, out, err);
 }
 
 int description_load(const char *source, int32_t hosts, bool find_gpus, struct description *out,

@@ -11,8 +11,9 @@ struct description {
     struct machine machine; /* not assembled */
     struct network network; /* what the hosts' uplinks refer to */
     struct distances distances;
-    bool gathered; /* the hosts are in the order in which they happened to answer */
-    bool local;    /* it is of the host that mapctl runs on */
+    long distances_line; /* in the file; 0 if not known */
+    bool gathered;       /* the hosts are in the order in which they happened to answer */
+    bool local;          /* it is of the host that mapctl runs on */
 };
 
 /* Reads hwloc XML, a YAML cluster or a Scotch tleaf, as the content says. `hosts` is how many the

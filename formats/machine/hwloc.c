@@ -35,10 +35,7 @@ static int refuse_xml(const char *path, const char *xml, struct error *err) {
 
 int host_from_xml(struct lines *in, struct host_kind *out, struct error *err) {
     struct span xml;
-    if (lines_peek(in, MAX_MACHINE_BYTES + 1, &xml, err) < 0) return -1;
-    if (span_length(xml) > MAX_MACHINE_BYTES)
-        return error_at(err, in->path, 0, "describe one host in it",
-                        "the file is larger than the limit of %d MiB", MAX_MACHINE_BYTES >> 20);
+    if (whole_file(in, &xml, err) < 0) return -1;
     xml.at += strspn(xml.at, " \t\r\n");
     hwloc_topology_t topology;
     if (begin(&topology, true, err) < 0) return -1;

@@ -68,12 +68,16 @@ static enum level_type type_of_depth(hwloc_topology_t topology, int depth, bool 
     return LEVEL_CORE;
 }
 
+static void rename_level(struct level *level, int id) {
+    memcpy(level->name, level_name(id).text, sizeof level->name);
+}
+
 /* Tiers count upward, so they are known only when all levels are. */
 static void number_tiers(struct tree *tree) {
     for (int l = tree->depth - 2; l >= 0; l--) {
         const int below = level_find(tree->level[l + 1].name);
         if (level_type(below) != level_type(level_find(tree->level[l].name))) continue;
-        memcpy(tree->level[l].name, level_name(below - 1).text, sizeof tree->level[l].name);
+        rename_level(&tree->level[l], below - 1);
     }
 }
 
@@ -83,7 +87,8 @@ static bool parts_all(const int32_t *key, int32_t count) {
     return c == count;
 }
 
-/* Of levels with the same groups the highest gives the name, but private caches are "core". */
+/* Of levels with the same groups the highest gives the name, but a board of one package is
+ * "package" and a private cache is "core". */
 static int read_levels(hwloc_topology_t topology, struct host_kind *kind, struct error *err) {
     struct tree *tree = &kind->tree;
     int32_t *key = array_new(kind->core_count, sizeof *key);
@@ -96,7 +101,9 @@ static int read_levels(hwloc_topology_t topology, struct host_kind *kind, struct
         if (type == LEVEL_CORE || (!named && parts_all(key, kind->core_count))) continue;
         const int levels = tree->depth;
         rc = level_add(tree, level_id(type, 1), key, err);
-        if (tree->depth > levels) above = type;
+        if (tree->depth == levels && levels && type == LEVEL_PACKAGE)
+            rename_level(&tree->level[levels - 1], level_id(type, 1));
+        if (tree->depth > levels || type == LEVEL_PACKAGE) above = type;
     }
     free(key);
     if (rc == 0) rc = level_add(tree, level_id(LEVEL_CORE, 1), NULL, err);
@@ -104,6 +111,7 @@ static int read_levels(hwloc_topology_t topology, struct host_kind *kind, struct
     return rc;
 }
 
+#if HWLOC_API_VERSION >= 0x00020400
 /* How fast a kind of CPU is by what hwloc knows of it, in units of its own; 0 if nothing. */
 static double cpu_strength(const struct hwloc_info_s *infos, unsigned count) {
     double strength = 0;
@@ -143,6 +151,10 @@ static int read_speeds(hwloc_topology_t topology, struct host_kind *kind, struct
     hwloc_bitmap_free(cpus);
     return 0;
 }
+#else
+/* Before 2.4, hwloc does not tell kinds of CPU apart. */
+#define read_speeds(topology, kind, err) 0
+#endif
 
 static const unsigned short pci_vendors[] = {
     [GPU_NVIDIA] = 0x10de, [GPU_AMD] = 0x1002, [GPU_INTEL] = 0x8086};

@@ -143,9 +143,10 @@ static int load(struct loading *loading, struct machine *out, struct error *err)
     if (!request->hosts && !loading->job.hosts.count && machine_is_named(&description->machine))
         loading->wanted = (struct wanted){.count = request->nodes};
     if (choose_hosts(description, loading->wanted, &loading->job, loading->notes, out, err) < 0 ||
-        assemble(loading, out, err) < 0 ||
-        distances_apply(&description->distances, &out->tree, NULL, err) < 0)
+        assemble(loading, out, err) < 0)
         return -1;
+    if (distances_apply(&description->distances, &out->tree, NULL, err) < 0)
+        return blame(err, request->topology, description->distances_line);
     if (distances_apply(&loading->distances, &out->tree, unused_levels, err) < 0)
         return blame_option(err, "--distances");
     return 0;

@@ -18,6 +18,10 @@ struct numbers {
  * MAX_CORES. An error names no file. */
 int numbers_parse(struct span text, int32_t max_count, struct numbers *out, struct error *err);
 
+/* Sorts the items and drops repeats. */
+void numbers_sort(struct numbers *numbers);
+bool numbers_hold(const struct numbers *sorted, int32_t number);
+
 /* With plain ranges only, as every launcher reads them. */
 void numbers_write(FILE *out, const int32_t *items, int32_t count);
 

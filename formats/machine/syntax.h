@@ -1,12 +1,13 @@
-/* What the parsers of short values share. They know no file or line: their callers add those. */
+/* What the readers of machines share. Those of short values know no file or line: their callers
+ * add these. */
 #ifndef MAPCTL_FORMATS_MACHINE_SYNTAX_H
 #define MAPCTL_FORMATS_MACHINE_SYNTAX_H
 
 #include <stdio.h>
 #include <string.h>
 
-#include "core/error.h"
-#include "formats/text.h"
+#include "core/limits.h"
+#include "formats/lines.h"
 
 /* Says where a filled error lies, unless it names a file already. Returns -1. */
 static inline int blame(struct error *err, const char *file, long line) {
@@ -14,6 +15,14 @@ static inline int blame(struct error *err, const char *file, long line) {
     snprintf(err->file, sizeof err->file, "%s", file);
     err->line = line;
     return -1;
+}
+
+/* The rest of the input, with a NUL after it. */
+static inline int whole_file(struct lines *in, struct span *text, struct error *err) {
+    if (lines_peek(in, MAX_MACHINE_BYTES + 1, text, err) < 0) return -1;
+    if (span_length(*text) <= MAX_MACHINE_BYTES) return 0;
+    return error_at(err, in->path, 0, "is it the right file? Hosts of a kind share a description",
+                    "the file is larger than the limit of %d MiB", MAX_MACHINE_BYTES >> 20);
 }
 
 /* Takes `c` off the front, if it is there. */
