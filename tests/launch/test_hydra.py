@@ -1,0 +1,54 @@
+import re
+import shutil
+
+from harness import needs
+from launch.launching import LaunchCase, needs_two_cores, reports
+from placements import CROSSED, SCRAMBLED, SHUFFLED, path
+
+TWO_HOSTS = ("--hierarchy", "2:2", "--hosts", "a,b")
+
+
+@needs("mpiexec.hydra")
+@needs_two_cores
+class Hydra(LaunchCase):
+    def setUp(self):
+        super().setUp()
+        real = shutil.which("mpiexec.hydra")
+        self.program("mpiexec.hydra", f'exec {real} -launcher fork -localhost 127.0.0.1 "$@"')
+
+    def test_job_script(self):
+        self.write("nodes", "a\na\nb\nb\n")
+        self.env["PBS_NODEFILE"] = "nodes"
+        self.assert_script_works("MPICH", CROSSED, "--keep-hosts")
+
+    def test_hosts_that_come_back(self):
+        self.assert_launches(CROSSED, "hydra", *TWO_HOSTS)
+        self.assertEqual(len((self.folder / "it's a job").read_text().splitlines()), 4)
+
+    def test_two_cores_per_rank(self):
+        self.assert_launches(path(2), "hydra", *TWO_HOSTS, "--cores-per-rank", 2)
+
+    def test_gpus_through_exec(self):
+        host = ("--topology", self.gpu_host("node.xml", 1), "--hosts", "a,b")
+        _, done, table = self.launch(CROSSED, "hydra", *host, "--gpus")
+        seen = dict(re.findall(r"^report (\d+) \S+ \S+ (\d+)$", done.stdout, re.M))
+        self.assertEqual([f"nvidia:{seen[str(v)]}" for v in range(4)], [row.gpu for row in table])
+
+    def test_exec_stops_on_the_wrong_host(self):
+        self.map(CROSSED, *TWO_HOSTS, "-o", "job.map")
+        done = self.shell("! mpiexec.hydra -hosts c -n 4 mapctl exec --mapping job.map -- ./app")
+        self.assertEqual(reports(done), [])
+        self.assertIn("but the mapping puts it on", done.stderr)
+
+    @needs("lstopo-no-graphics")
+    def test_larger_host(self):
+        self.execute("lstopo-no-graphics", "-f", "-i", SCRAMBLED, "node.xml")
+        del self.env["HWLOC_COMPONENTS"]
+        self.env |= {"HWLOC_XMLFILE": "node.xml", "HYDRA_TOPO_DEBUG": "1"}
+        for edges, width in ((SHUFFLED, 1), (CROSSED, 2)):
+            options = ("--topology", "node.xml", "--cores-per-rank", width)
+            _, done, table = self.launch(edges, "hydra", *options, program="true")
+            masks = dict(re.findall(r"process (\d+) binding: ([01 ]+)", done.stdout + done.stderr))
+            bits = [masks[str(v)].replace(" ", "") for v in range(len(table))]
+            cpus = [[cpu for cpu, bit in enumerate(mask) if bit == "1"] for mask in bits]
+            self.assertEqual(cpus, [row.cpus for row in table])
