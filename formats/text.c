@@ -8,12 +8,6 @@ struct span span_of(const char *text) {
     return (struct span){text, text + strlen(text)};
 }
 
-struct span span_trim(struct span span) {
-    while (span.at < span.end && is_blank(*span.at)) span.at++;
-    while (span.at < span.end && is_blank(span.end[-1])) span.end--;
-    return span;
-}
-
 bool span_is(struct span span, const char *word) {
     return span_length(span) == strlen(word) && span_starts(span, word);
 }

@@ -26,8 +26,13 @@ static inline bool is_digit(char c) {
     return c >= '0' && c <= '9';
 }
 
+static inline struct span span_trim(struct span span) {
+    while (span.at < span.end && is_blank(*span.at)) span.at++;
+    while (span.at < span.end && is_blank(span.end[-1])) span.end--;
+    return span;
+}
+
 struct span span_of(const char *text);
-struct span span_trim(struct span span);
 
 /* Both ignore letter case. */
 bool span_is(struct span span, const char *word);

@@ -38,6 +38,17 @@ static int read_header(struct reader *reader, struct error *err) {
     return 0;
 }
 
+/* Most cells of a large matrix are a bare 0. Passes over at most `most` of them. */
+static int32_t skip_zeros(struct cells *cells, int64_t most) {
+    const char *at = cells->rest.at;
+    int32_t count = 0;
+    for (; count < most && cells->rest.end - at > 2 && at[0] == '0' && at[1] == cells->separator;
+         count++)
+        at += 2;
+    cells->rest.at = at;
+    return count;
+}
+
 /* Returns how many cells there are, or -1. */
 static int64_t read_cells(struct reader *reader, const struct lines *in, struct cells cells,
                           struct error *err) {
@@ -45,7 +56,7 @@ static int64_t read_cells(struct reader *reader, const struct lines *in, struct 
     const int64_t last = (int64_t)reader->table.width - reader->indexed - 1;
     struct span cell;
     int32_t column = 0;
-    for (; cells_next(&cells, &cell); column++) {
+    for (; cells_next(&cells, &cell); column += 1 + skip_zeros(&cells, last - column - 1)) {
         struct number value = {0};
         if (cell.at == cell.end)
             reader->has_empty_cells |= column < last;

@@ -8,7 +8,7 @@
 #include "formats/graph/adjacency.h"
 #include "formats/graph/weights.h"
 
-enum { MAX_PARTS = 16, MIN_PART_BYTES = 1 << 16, PART_BYTES = 1 << 20 };
+enum { MAX_PARTS = 16, MIN_PART_BYTES = 1 << 16, PART_BYTES = 1 << 20, QUICK_BYTES = 19 };
 
 struct header {
     int64_t n, edges, load_count;
@@ -47,27 +47,30 @@ static int parse_header(struct lines *in, struct header *header, struct error *e
     return lines_end(in, err);
 }
 
-/* Takes the usual word, digits after one space or none, eight bytes at a time and without a branch
- * on its length. Returns false, and takes nothing, for any other word and near `limit`. */
-static inline bool take_quickly(const char **at, const char *limit, int64_t *value) {
-    if (limit - *at < 24) return false;
-    const char *next = *at + (**at == ' ');
+/* Takes the usual word, up to 18 digits, and the blank or line feed after it. The first eight
+ * digits cost no branch on their number. Returns false, and takes nothing, for any other word.
+ * Reads up to QUICK_BYTES. */
+static inline bool take_quickly(const char **at, int64_t *value) {
     uint64_t bytes;
-    memcpy(&bytes, next, sizeof bytes);
-    bytes = le64toh(bytes) ^ 0x3030303030303030U;
-    const uint64_t others = ((bytes + 0x7676767676767676U) | bytes) & 0x8080808080808080U;
-    const int length = others ? __builtin_ctzll(others) / 8 : 8;
+    memcpy(&bytes, *at, sizeof bytes);
+    bytes = le64toh(bytes);
+    /* Digits have bit 4 set and blanks do not; this is all that the next word has to wait for. */
+    const uint64_t blanks = ~bytes & 0x1010101010101010U;
+    const unsigned length = blanks ? (unsigned)__builtin_ctzll(blanks) / 8 : 8;
     if (length == 0) return false;
-    bytes <<= 64 - 8 * length;
-    bytes = (bytes * 10 + (bytes >> 8)) & 0x00ff00ff00ff00ffU;
-    bytes = (bytes * 100 + (bytes >> 16)) & 0x0000ffff0000ffffU;
-    bytes = (bytes * 10000 + (bytes >> 32)) & 0xffffffffU;
-    next += length;
-    for (int more = 0; length == 8 && more < 10 && is_digit(*next); more++)
-        bytes = bytes * 10 + (uint64_t)(*next++ - '0');
-    if (*next != ' ' && *next != '\n' && !is_blank(*next)) return false;
+    bytes = (bytes ^ 0x3030303030303030U) << (64 - 8 * length);
+    if (((bytes + 0x7676767676767676U) | bytes) & 0x8080808080808080U) return false;
+    bytes = (bytes * (1 + (10 << 8)) >> 8) & 0x00ff00ff00ff00ffU;
+    bytes = (bytes * (1 + (100 << 16)) >> 16) & 0x0000ffff0000ffffU;
+    bytes = bytes * (1 + (10000ULL << 32)) >> 32;
+    const char *next = *at + length;
+    if (*next != ' ') {
+        for (; is_digit(*next) && next - *at < 18; next++)
+            bytes = bytes * 10 + (uint64_t)(*next - '0');
+        if (*next != '\n' && !is_blank(*next)) return false;
+    }
     *value = (int64_t)bytes;
-    *at = next;
+    *at = next + 1;
     return true;
 }
 
@@ -82,24 +85,24 @@ struct reader {
     long lines[MAX_PARTS];
 };
 
-/* Takes neighbours for as long as they are written the usual way. */
+/* Takes neighbours for as long as they are written the usual way. `limit` ends the memory. */
 static void take_usual_arcs(const struct reader *reader, struct span *rest, const char *limit,
                             struct adjacency *rows) {
-    if (rows->graph.real || reader->request.unweighted) return;
+    if (rows->graph.real || reader->request.unweighted || limit - rest->end <= QUICK_BYTES) return;
     const uint64_t n = (uint64_t)reader->header.n;
     const bool weights = reader->header.weights;
     int32_t *const to = rows->graph.to;
     union weight *const weight = rows->graph.weight;
     size_t arcs = rows->arcs;
-    const char *at = rest->at, *taken = at;
+    const char *at = span_trim(*rest).at, *taken = at, *const end = rest->end;
     int64_t id, value = 1;
-    while (take_quickly(&at, limit, &id) && (uint64_t)id - 1 < n &&
-           (!weights || take_quickly(&at, limit, &value))) {
+    while (at < end && take_quickly(&at, &id) && (uint64_t)id - 1 < n &&
+           (!weights || (at < end && take_quickly(&at, &value)))) {
         to[arcs] = (int32_t)(id - 1);
         weight[arcs++].whole = value;
         taken = at;
     }
-    rest->at = taken;
+    rest->at = taken < end ? taken : end;
     rows->arcs = arcs;
 }
 
@@ -116,7 +119,7 @@ static int parse_row(const struct reader *reader, struct lines *in, const char *
             return -1;
     for (;;) {
         take_usual_arcs(reader, &in->rest, limit, rows);
-        if (in->rest.at == in->rest.end || !has_word(in->rest)) break;
+        if (!has_word(in->rest)) break;
         struct number weight = {{.whole = 1}, false};
         if (lines_integer(in, "a neighbour", 1, header->n, &id, err) < 0 ||
             (header->weights && weight_take(in, &reader->request, &weight, err) < 0))

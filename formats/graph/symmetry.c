@@ -1,18 +1,20 @@
 /* adjacency_finish(): from rows as a file lists them to a graph. */
 #include <inttypes.h>
 
+#include "core/limits.h"
 #include "core/memory.h"
 #include "core/parallel.h"
 #include "core/rng.h"
 #include "formats/graph/adjacency.h"
 
-enum { MAX_RANGES = 64, RANGE_ARCS = 1 << 15, SHORT_ROW = 48 };
+enum { MAX_RANGES = 64, RANGE_ARCS = 1 << 15, SHORT_ROW = 40 };
+_Static_assert(MAX_VERTICES < UINT32_MAX / SHORT_ROW, "sort_short_row() packs an id and a place");
 
 /* What one range of rows holds. */
 struct tally {
     uint64_t balance; /* a hash of each arc, added from its lower end, taken from its higher */
-    struct amount sum;
-    size_t loops, zeros;
+    int64_t largest;  /* the bits of all weights */
+    bool strays;      /* loops or zeros */
     bool repeats;
 };
 
@@ -32,16 +34,19 @@ static int by_id(const void *a, const void *b) {
     return *(const int32_t *)a - *(const int32_t *)b;
 }
 
+/* Counts the place of each arc, which takes no branch that depends on the row. */
 static void sort_short_row(int32_t *to, union weight *weight, size_t count) {
-    for (size_t i = 1; i < count; i++) {
-        const struct arc arc = {to[i], weight[i]};
-        size_t j = i;
-        for (; j > 0 && to[j - 1] > arc.to; j--) {
-            to[j] = to[j - 1];
-            weight[j] = weight[j - 1];
-        }
-        to[j] = arc.to;
-        weight[j] = arc.weight;
+    struct arc arcs[SHORT_ROW];
+    uint32_t key[SHORT_ROW];
+    for (size_t i = 0; i < count; i++) {
+        arcs[i] = (struct arc){to[i], weight[i]};
+        key[i] = (uint32_t)to[i] * SHORT_ROW + (uint32_t)i;
+    }
+    for (size_t i = 0; i < count; i++) {
+        uint32_t place = 0;
+        for (size_t j = 0; j < count; j++) place += key[j] < key[i];
+        to[place] = arcs[i].to;
+        weight[place] = arcs[i].weight;
     }
 }
 
@@ -62,18 +67,29 @@ static bool sort_row(int32_t *to, union weight *weight, size_t count) {
     return true;
 }
 
-static bool ascends(const int32_t *to, size_t count) {
-    int descents = 0;
-    for (size_t i = 1; i < count; i++) descents |= to[i - 1] >= to[i];
-    return !descents;
-}
-
 /* Looking up each arc's reverse would miss the cache on most of them. The hashes of a symmetric
  * graph cancel instead; those of any other do so once in 2^64. */
-static uint64_t arc_hash(int32_t v, int32_t u, union weight weight) {
-    const uint64_t pair = v < u ? (uint64_t)v << 32 | (uint32_t)u : (uint64_t)u << 32 | (uint32_t)v;
+static uint64_t arc_hash(uint64_t v, uint64_t u, union weight weight) {
+    const uint64_t low = v < u ? v : u, pair = (v ^ u) << 32 | low;
     const uint64_t hash = rng_next(&(struct rng){pair * 0xd1342543de82ef95U ^ weight.whole});
     return hash * (uint64_t)((v < u) - (v > u));
+}
+
+/* Returns whether the row ascends. */
+static bool tally_row(const struct graph *graph, int32_t v, struct tally *tally) {
+    const size_t end = graph->start[v + 1];
+    int32_t previous = -1;
+    bool ascends = true;
+    for (size_t e = graph->start[v]; e < end; e++) {
+        const int32_t u = graph->to[e];
+        const union weight weight = graph->weight[e];
+        tally->balance += arc_hash((uint64_t)v, (uint64_t)u, weight);
+        tally->largest |= weight.whole;
+        tally->strays |= (u == v) | (weight.whole == 0);
+        ascends &= u > previous;
+        previous = u;
+    }
+    return ascends;
 }
 
 static bool survey_range(void *context, size_t index, int worker) {
@@ -83,19 +99,11 @@ static bool survey_range(void *context, size_t index, int worker) {
     const int32_t end = (int32_t)(graph.n * (index + 1) / survey->ranges);
     struct tally tally = {0};
     for (int32_t v = (int32_t)(graph.n * index / survey->ranges); v < end; v++) {
-        const size_t count = graph.start[v + 1] - graph.start[v];
-        int32_t *to = graph.to + graph.start[v];
-        union weight *weight = graph.weight + graph.start[v];
-        if (!ascends(to, count)) {
-            if (!sort_row(to, weight, count)) return false;
-            tally.repeats |= !ascends(to, count);
-        }
-        for (size_t i = 0; i < count; i++) {
-            tally.balance += arc_hash(v, to[i], weight[i]);
-            tally.loops += to[i] == v;
-            tally.zeros += weight[i].whole == 0;
-            amount_add(&tally.sum, to[i] == v ? (union weight){0} : weight[i], graph.real);
-        }
+        if (tally_row(&graph, v, &tally)) continue;
+        const size_t first = graph.start[v], count = graph.start[v + 1] - first;
+        if (!sort_row(graph.to + first, graph.weight + first, count)) return false;
+        for (size_t e = first + 1; e < first + count; e++)
+            tally.repeats |= graph.to[e - 1] == graph.to[e];
     }
     survey->tally[index] = tally;
     return true;
@@ -109,9 +117,8 @@ static bool survey_rows(const struct adjacency *rows, int threads, struct tally 
     *total = (struct tally){0};
     for (const struct tally *tally = survey.tally; tally < survey.tally + survey.ranges; tally++) {
         total->balance += tally->balance;
-        amount_add_scaled(&total->sum, tally->sum, 1);
-        total->loops += tally->loops;
-        total->zeros += tally->zeros;
+        total->largest |= tally->largest;
+        total->strays |= tally->strays;
         total->repeats |= tally->repeats;
     }
     return true;
@@ -152,30 +159,13 @@ static int find_fault(const struct adjacency *rows, struct adjacency_claim claim
     return 0;
 }
 
-static int check_totals(const struct adjacency *rows, struct adjacency_claim claim,
-                        struct tally tally, struct error *err) {
-    /* Writers count a loop as no arc, one or two, and some round the edges down. */
-    const int64_t arcs = (int64_t)(rows->arcs - tally.loops);
-    if (claim.arcs < arcs || claim.arcs > arcs + 2 * (int64_t)tally.loops)
-        return error_at(err, claim.path, claim.line, "correct the header's count or its flags",
-                        "the header promises %.15g edges, but the file lists %" PRId64,
-                        (double)claim.arcs / 2, arcs / 2);
-    if (!(amount_value(tally.sum) < 2e290L))
-        return error_at(err, claim.path, 0, "use a larger unit",
-                        "the weights add up to more than 1e290");
-    int64_t load = 0;
-    for (size_t i = 0; i < (size_t)rows->graph.n * rows->graph.load_count; i++)
-        if (__builtin_add_overflow(load, rows->graph.load[i], &load))
-            return error_at(err, claim.path, 0, "use a larger unit",
-                            "the vertex weights add up to 2^63 or more");
-    return 0;
-}
-
-static void drop_loops_and_zeros(struct adjacency *rows) {
+/* Returns how many loops there were. */
+static size_t drop_strays(struct adjacency *rows) {
     struct graph *graph = &rows->graph;
-    size_t kept = 0, e = 0;
+    size_t kept = 0, loops = 0, e = 0;
     for (int32_t v = 0; v < graph->n; v++) {
         for (; e < graph->start[v + 1]; e++) {
+            loops += graph->to[e] == v;
             if (graph->to[e] == v || graph->weight[e].whole == 0) continue;
             graph->to[kept] = graph->to[e];
             graph->weight[kept++] = graph->weight[e];
@@ -183,6 +173,25 @@ static void drop_loops_and_zeros(struct adjacency *rows) {
         graph->start[v + 1] = kept;
     }
     rows->arcs = kept;
+    return loops;
+}
+
+/* Turns whole weights real if their sum needs it. */
+static int check_sums(struct adjacency *rows, const char *path, int64_t largest,
+                      struct error *err) {
+    const struct graph *graph = &rows->graph;
+    struct amount sum = {0};
+    if (graph->real || largest > INT32_MAX)
+        for (size_t e = 0; e < rows->arcs; e++) amount_add(&sum, graph->weight[e], graph->real);
+    if (!(amount_value(sum) / 2 < 1e290L))
+        return error_at(err, path, 0, "use a larger unit", "the weights add up to more than 1e290");
+    if (sum.whole / 2 > INT64_MAX) adjacency_make_real(rows);
+    int64_t load = 0;
+    for (size_t i = 0; i < (size_t)graph->n * graph->load_count; i++)
+        if (__builtin_add_overflow(load, graph->load[i], &load))
+            return error_at(err, path, 0, "use a larger unit",
+                            "the vertex weights add up to 2^63 or more");
+    return 0;
 }
 
 /* A failure to shrink leaves the array as it was. */
@@ -200,9 +209,14 @@ int adjacency_finish(struct adjacency *rows, struct adjacency_claim claim,
     if (!survey_rows(rows, request->threads, &tally)) return error_memory(err);
     if ((tally.balance || tally.repeats) && find_fault(rows, claim, input->labels, err) < 0)
         return -1;
-    if (check_totals(rows, claim, tally, err) < 0) return -1;
-    if (tally.loops || tally.zeros) drop_loops_and_zeros(rows);
-    if (tally.sum.whole / 2 > INT64_MAX) adjacency_make_real(rows);
+    /* Writers count a loop as no arc, one or two. */
+    const int64_t listed = (int64_t)rows->arcs,
+                  loops = tally.strays ? (int64_t)drop_strays(rows) : 0;
+    if (claim.arcs < listed - loops || claim.arcs > listed + loops)
+        return error_at(err, claim.path, claim.line, "correct the header's count or its flags",
+                        "the header promises %.15g edges, but the file lists %" PRId64,
+                        (double)claim.arcs / 2, (listed - loops) / 2);
+    if (check_sums(rows, claim.path, tally.largest, err) < 0) return -1;
     graph->to = shrunk(graph->to, rows->arcs, sizeof *graph->to);
     graph->weight = shrunk(graph->weight, rows->arcs, sizeof *graph->weight);
     input->graph = *graph;
