@@ -33,8 +33,7 @@ bool columns_name_ends(const struct table *table, struct span row) {
     return find(table, row, from_names) != NO_COLUMN && find(table, row, to_names) != NO_COLUMN;
 }
 
-/* The header, or a comment in its place, if its names stand above their columns. */
-static struct span aligned_names(const struct table *table) {
+struct span columns_names(const struct table *table) {
     const struct span row = table->header.at ? table->header : table->comment;
     const bool separated = table->header.at && table->separator != ' ';
     return row.at && (separated || table_filled(table, row) == table->width) ? row
@@ -47,7 +46,7 @@ static int choose_weight(const struct table *table, const char *path, const char
     if (span_integer(span_of(weight), &number) && number >= 1 && (size_t)number <= table->width)
         *column = (size_t)number - 1;
     else
-        *column = find(table, aligned_names(table), (const char *const[]){weight, NULL});
+        *column = find(table, columns_names(table), (const char *const[]){weight, NULL});
     if (*column != NO_COLUMN) return 0;
     return error_at(err, path, 0, "give --weight a name from the header, or a number from 1",
                     "there is no column '%s'", weight);
@@ -59,7 +58,7 @@ static size_t larger(size_t a, size_t b) {
 
 int columns_choose(const struct table *table, const char *path, const char *weight,
                    struct columns *columns, struct error *err) {
-    const struct span names = aligned_names(table);
+    const struct span names = columns_names(table);
     const struct span top = table->header.at && names.at ? names : table->first;
     const size_t filled = larger(table_filled(table, top), table_filled(table, table->first));
     size_t from = find(table, names, from_names), to = find(table, names, to_names);

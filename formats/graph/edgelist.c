@@ -80,8 +80,9 @@ static bool has_further_columns(const struct table *table) {
 static enum likeness edgelist_resembles(struct span head, const struct graph_request *request) {
     (void)request;
     const struct table table = table_survey(head);
-    if (columns_name_ends(&table, table.header) ||
-        (table.width <= 3 && columns_name_ends(&table, table.comment)))
+    const bool square = table.width > 3 && table.rows == table.width;
+    if (columns_name_ends(&table, table.first.at ? columns_names(&table) : table.header) &&
+        (table.header.at || !square))
         return CERTAIN;
     if (!table.first.at) return UNLIKE;
     if (table.header.at && !span_length(table_cell(&table, table.header, 0)) &&

@@ -1,4 +1,6 @@
 /* table_survey(): finds a table's separator, its header and where its data starts. */
+#include <string.h>
+
 #include "core/memory.h"
 #include "core/rng.h"
 #include "formats/graph/columns.h"
@@ -63,7 +65,7 @@ static char choose_separator(const struct sample_row *sample, size_t count) {
     }
     for (size_t s = 0; s < COUNT_OF(votes); s++)
         if (votes[s] > votes[best]) best = s;
-    return votes[best] ? separators[best] : ' ';
+    return (char)(votes[best] ? separators[best] : ' ');
 }
 
 /* The last row that is as wide as the one before it, and so neither a title nor a footer. */
@@ -169,6 +171,10 @@ int table_open(struct lines *in, struct table *table, struct error *err) {
     for (size_t size = HEAD_BYTES;; size *= 4) {
         struct span head;
         if (lines_peek_whole(in, size, &head, err) < 0) return -1;
+        if (memchr(head.at, '\0', span_length(head))) {
+            while (lines_next(in, err) > 0) continue; /* to the line that it refuses */
+            return -1;
+        }
         *table = table_survey(head);
         if (table->rows >= 4 || span_length(head) <= size || size > 1 << 22) return 0;
     }

@@ -36,9 +36,11 @@ int refuse_shape(const struct lines *in, int64_t rows, int64_t columns, struct e
 void put_integer(FILE *out, char before, int64_t value) {
     char digits[20];
     int count = 0;
-    do digits[count++] = (char)('0' + value % 10);
-    while (value /= 10);
+    uint64_t size = value < 0 ? -(uint64_t)value : (uint64_t)value;
+    do digits[count++] = (char)('0' + size % 10);
+    while (size /= 10);
     if (before) putc_unlocked(before, out);
+    if (value < 0) putc_unlocked('-', out);
     while (count) putc_unlocked(digits[--count], out);
 }
 

@@ -48,6 +48,9 @@ LAYOUTS = {
     "matrix": "0 2 0 1  / 3 9 2.5 0  / 0 0 0 7000  / 0 0 0 0 ",
     "matrix from savetxt": "# bytes / "
     + " / ".join(" ".join(f"{x:.18e}" for x in r) for r in ROWS),
+    "matrix under a title": "Bytes from sender to receiver / 0 5 0 1 / 0 0 2.5 0 / 0 0 0 7000 / "
+    "0 0 0 0",
+    "matrix under a comment": "# from row to column / 0 5 0 1 / 0 0 2.5 0 / 0 0 0 7000 / 0 0 0 0",
     "matrix under its size": "4 / 0 5 0 1 / 0 0 2.5 0 / 0 0 0 7000 / 0 0 0 0",
     "matrix from pandas": ",0,1,2,3 / 0,0,5,0,1 / 1,0,0,2.5,0 / 2,0,0,0,7000 / 3,0,0,0,0",
     "matrix without index": "0,1,2,3 / 0,5,0,1 / 0,0,2.5,0 / 0,0,0,7000 / 0,0,0,0",
@@ -187,6 +190,7 @@ class Formats(Reading):
             (packed[:-3], "truncated"),
             (packed[:-8] + bytes(8), "damaged"),
             ("0 1 5\n".encode("utf-16"), "UTF-16"),
+            (b",a,a\0b\na,0,1\nb,1,0\n", ":1: not plain text"),
             (b"", "empty"),
         ]:
             with self.subTest(saying):
