@@ -5,7 +5,7 @@ import math
 import random
 
 from collectives import FORCED
-from harness import MAPCTL, Case
+from harness import MAPCTL, ROOT, Case
 from traffic import pair_up, read_metis
 
 
@@ -161,6 +161,14 @@ class Patterns(Case):
             self.assertEqual(
                 read_metis(self.mapctl("convert", stdin=text).stdout), read_metis(text)
             )
+
+    def test_examples_of_the_manual(self):
+        page = (ROOT / "man/mapctl-pattern.1").read_text().splitlines()
+        scripts = [line.replace("mapctl ", '"$0" ') for line in page if line.startswith("mapctl ")]
+        table, scatter = (self.execute("sh", "-c", script, MAPCTL).stdout for script in scripts)
+        places = {tuple(line.split()[1:3]) for line in table.splitlines() if line[0] != "#"}
+        self.assertEqual(len(places), 2048)
+        self.assertEqual(read_metis(scatter), (4, {(0, 1): 24, (0, 2): 24, (0, 3): 16}))
 
     def test_suffix_chooses_the_format(self):
         words = "scatter", "--counts", "0,4,2,0,0"
