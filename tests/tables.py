@@ -15,7 +15,7 @@ def help_text(*words):
 
 @functools.cache
 def commands():
-    return re.findall(r"^  ([a-z]+) +[A-Z]", help_text(), re.MULTILINE)
+    return re.findall(r"^  (?!mapctl)([a-z]+) ", help_text(), re.MULTILINE)
 
 
 @functools.cache

@@ -31,6 +31,8 @@ def mentions(page, word):
 
 
 class Manual(unittest.TestCase):
+    maxDiff = None
+
     def test_commands_and_pages_match(self):
         pages = {name for name in PAGES if re.fullmatch(r"mapctl-.*\.1", name)}
         self.assertEqual(pages, {f"mapctl-{command}.1" for command in commands()})
@@ -45,7 +47,7 @@ class Manual(unittest.TestCase):
         """In the command's page or, if other commands have it too, in one that it refers to."""
         missing = []
         for command in commands():
-            own = PAGES[f"mapctl-{command}.1"]
+            own = PAGES.get(f"mapctl-{command}.1", "")
             others = [PAGES[name] for name in references(own) if name in PAGES]
             missing += [(command, w) for w in operand_choices(command) if not mentions(own, w)]
             for name, (letter, choices) in options(command).items():
