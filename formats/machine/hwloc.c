@@ -53,25 +53,21 @@ int host_from_xml(struct lines *in, struct host_kind *out, struct error *err) {
 static bool synthetic_fits(const char *text) {
     unsigned long cpus = 1, levels = 0;
     bool in_attributes = false, in_indexes = false;
-    for (const char *at = text; *at;) {
+    for (const char *at = text; *at; at++) {
         if (*at == '(' || *at == ')') in_attributes = *at == '(';
         if (*at == '=') in_indexes = at > text && at[-1] == 's';
-        const bool ends_name = !in_attributes && at > text && isalpha((unsigned char)at[-1]);
-        if (!is_digit(*at) || ends_name) {
-            at++;
-            continue;
-        }
+        levels += *at == '[';
+        if (!is_digit(*at)) continue;
+        const bool is_count = !in_attributes && (at == text || !isalpha((unsigned char)at[-1]));
         char *end;
-        const unsigned long number = strtoul(at, &end, in_attributes ? 10 : 0);
-        at = end;
-        if (in_attributes) {
-            if (in_indexes && number > 8UL * MAX_SYNTHETIC_CPUS) return false;
-        } else if (number > MAX_SYNTHETIC_COUNT || (cpus *= number) > MAX_SYNTHETIC_CPUS ||
-                   ++levels > MAX_SYNTHETIC_LEVELS) {
-            return false;
-        }
+        const unsigned long number = strtoul(at, &end, is_count ? 0 : 10);
+        at = end - 1;
+        if (in_attributes && in_indexes && number > 8UL * MAX_SYNTHETIC_CPUS) return false;
+        if (!is_count || number == 0) continue;
+        if (number > MAX_SYNTHETIC_COUNT || (cpus *= number) > MAX_SYNTHETIC_CPUS) return false;
+        levels++;
     }
-    return true;
+    return levels <= MAX_SYNTHETIC_LEVELS;
 }
 
 static int host_from_synthetic(const char *text, struct host_kind *out, struct error *err) {
