@@ -51,8 +51,7 @@ static void write_host(FILE *out, const struct drawing *drawing, int32_t h) {
          count, count == 1 ? "" : "s");
     if (count > MOST_RANKS) html(out, " (%d shown)", MOST_RANKS);
     if (machine->host_count > 1)
-        html(out, ", %s in and out",
-             rounded_text(amount_value(drawing->score->host_traffic[h])).text);
+        html(out, ", traffic %s", rounded_text(amount_value(drawing->score->host_traffic[h])).text);
     html(out, "</small></header>\n<div>");
     for (int32_t i = 0; i < count && i < MOST_RANKS; i++) {
         const int32_t v = rank[i];
@@ -105,7 +104,7 @@ int hosts_write(FILE *out, const struct comparison *comparison, const struct mem
         html_legend(out, drawing.scale, meaning);
     }
     const int digits = snprintf(NULL, 0, "%d", comparison->graph->n - 1);
-    html(out, "<div class=hosts style='--cell:%dch'>\n", digits < 3 ? 4 : digits + 1);
+    html(out, "<div class=hosts style='--digits:%d'>\n", digits);
     for (int32_t i = 0; i < shown; i++) write_host(out, &drawing, hosts[i].id);
     html(out, "</div>\n");
     free(hosts);

@@ -65,10 +65,10 @@ void scale_offer(struct scale *scale, double value) {
     scale->most = fmax(scale->most, value);
 }
 
-/* The ratio between one shade and the next: the shades span at least a factor of 2, and at most
+/* The ratio between one shade and the next: the shades span at least a factor of 64, and at most
  * one of a million. */
 static double scale_step(struct scale scale) {
-    return pow(fmin(fmax(scale.most / scale.least, 2), 1e6), 1.0 / SHADES);
+    return pow(fmin(fmax(scale.most / scale.least, 64), 1e6), 1.0 / SHADES);
 }
 
 int scale_shade(struct scale scale, double value) {

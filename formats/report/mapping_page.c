@@ -83,10 +83,10 @@ static void write_levels(FILE *out, const struct comparison *comparison) {
     const int columns = comparison->given + BASELINES;
     html(out, "<h2>Traffic per level</h2>\n<p>The share of all traffic that crosses each level; "
               "less is better. The cost counts a pair's traffic times the distance of the highest "
-              "level that it crosses.</p>\n<div class=table><table>\n<tr><td></td>");
+              "level that it crosses.</p>\n<div class=table><table>\n<tr><td class=corner></td>");
     for (int i = 0; i < columns; i++) html(out, "<th>%s</th>", comparison->scores[i].name);
     html(out, "</tr>\n");
-    for (int l = 0; l < tree->depth; l++) {
+    for (int l = 0; l < levels_shown(comparison); l++) {
         html(out, "<tr><th>Leaves its %s <small>distance %s</small></th>", tree->level[l].name,
              rounded_text(tree->level[l].distance).text);
         for (int i = 0; i < columns; i++) {

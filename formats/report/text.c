@@ -20,7 +20,7 @@ static void write_row(FILE *out, const struct comparison *comparison, const stru
     fprintf(out, "%-*s  %*s  %10s", widths.name, score->name, widths.cost,
             amount_text(score->cost).text,
             change_text(comparison_default(comparison)->cost, score->cost).text);
-    for (int l = 0; l < machine->tree.depth; l++)
+    for (int l = 0; l < levels_shown(comparison); l++)
         fprintf(out, "  %*s", widest(SHARE_WIDTH, machine->tree.level[l].name),
                 share_text(score_crossing(score, l), comparison->total).text);
     if (machine->host_count > 1)
@@ -39,10 +39,10 @@ void comparison_write_text(FILE *out, const struct comparison *comparison) {
         widths.cost = widest(widths.cost, amount_text(score->cost).text);
         widths.busiest = widest(widths.busiest, amount_text(score_busiest(score)).text);
     }
-    if (machine->tree.depth)
+    if (levels_shown(comparison))
         fprintf(out, "%*straffic that leaves its\n", widths.name + widths.cost + 16, "");
     fprintf(out, "%-*s  %*s  vs default", widths.name, "mapping", widths.cost, "cost");
-    for (int l = 0; l < machine->tree.depth; l++)
+    for (int l = 0; l < levels_shown(comparison); l++)
         fprintf(out, "  %*s", SHARE_WIDTH, machine->tree.level[l].name);
     fputs(machine->host_count > 1 ? "  busiest host\n" : "\n", out);
     for (int i = 0; i < rows; i++) write_row(out, comparison, &comparison->scores[i], widths);

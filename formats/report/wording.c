@@ -24,12 +24,24 @@ struct amount_text share_text(struct amount part, struct amount whole) {
     return out;
 }
 
+/* Short of 100 while anything is left. */
+static double percent_less(struct amount before, struct amount after) {
+    return fmin(100 * (1 - amount_share(after, before)), amount_value(after) > 0 ? 99.9 : 100);
+}
+
 struct amount_text change_text(struct amount before, struct amount after) {
     if (amount_compare(before, after) == 0) return (struct amount_text){"same"};
     if (amount_value(before) == 0) return (struct amount_text){"more"};
     struct amount_text out;
-    snprintf(out.text, sizeof out.text, "%+.1f%%", 100 * (amount_share(after, before) - 1));
+    snprintf(out.text, sizeof out.text, "%+.1f%%", -percent_less(before, after));
     return out;
+}
+
+int levels_shown(const struct comparison *comparison) {
+    const int depth = comparison->machine->tree.depth;
+    for (int i = 0; i < comparison->given + BASELINES; i++)
+        if (amount_value(comparison->scores[i].traffic[depth]) > 0) return depth;
+    return depth ? depth - 1 : 0;
 }
 
 PRINTF_LIKE(1, 2) static struct sentence sentence(const char *format, ...) {
@@ -39,10 +51,6 @@ PRINTF_LIKE(1, 2) static struct sentence sentence(const char *format, ...) {
     vsnprintf(out.text, sizeof out.text, format, arguments);
     va_end(arguments);
     return out;
-}
-
-static double percent_less(struct amount before, struct amount after) {
-    return 100 * (1 - amount_share(after, before));
 }
 
 struct sentence verdict_sentence(const struct comparison *comparison) {
@@ -79,7 +87,6 @@ struct sentence bound_sentence(const struct comparison *comparison) {
     const double room = percent_less(best->cost, comparison->bound);
     if (amount_value(best->cost) == 0 || room < 1e-9)
         return sentence("No mapping costs less than %s.", best->name);
-    return sentence("No mapping costs less than %s: at most %.0f%% could still be taken off "
-                    "%s, and probably less.",
+    return sentence("No mapping costs less than %s, so at most %.0f%% could still come off %s.",
                     amount_text(comparison->bound).text, ceil(room), best->name);
 }

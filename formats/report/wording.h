@@ -15,6 +15,9 @@ struct amount_text share_text(struct amount part, struct amount whole);
 /* "+4.0%", "-12.3%" or "same". */
 struct amount_text change_text(struct amount before, struct amount after);
 
+/* The levels worth a figure: all, but not the lowest if all traffic crosses it in every score. */
+int levels_shown(const struct comparison *comparison);
+
 struct sentence {
     char text[PATH_MAX + 256]; /* may name a file */
 };

@@ -37,11 +37,11 @@ class Mappings(Eval):
         self.assertEqual(
             self.mapctl(*self.call(PAIRS, [0, 2, 1, 3], [0, 2, 3, 1])).stdout,
             "                                    traffic that leaves its\n"
-            "mapping           cost  vs default    host    core  busiest host\n"
-            "m0                  38      -79.1%   10.0%  100.0%   2 +n0\n"
-            "m1                 200       +9.9%  100.0%  100.0%  20 +n0\n"
-            "packed (default)   182        same   90.0%  100.0%  18 +n0\n"
-            "round-robin         38      -79.1%   10.0%  100.0%   2 +n0\n"
+            "mapping           cost  vs default    host  busiest host\n"
+            "m0                  38      -79.1%   10.0%   2 +n0\n"
+            "m1                 200       +9.9%  100.0%  20 +n0\n"
+            "packed (default)   182        same   90.0%  18 +n0\n"
+            "round-robin         38      -79.1%   10.0%   2 +n0\n"
             "\n"
             "m0 costs 79.1% less than the default order.\n"
             "No mapping costs less than m0.\n",

@@ -64,9 +64,9 @@ class Report(Case):
         self.assertEqual(page.maps, [before, after])
         self.assertEqual(page.outlines, [[0, 2], [0, 2]])
         for text in (
-            "Busiest host -100.0% from 18 k to 2",
+            "Busiest host -99.9% from 18 k to 2",
             "Traffic 0 a core 0 1 b core 0 host 1 2 a core 1 3 b core 1 host 1 The machine",
-            "a 2 ranks, 2 in and out 0 2 b 2 ranks, 2 in and out 1 3",
+            "a 2 ranks, traffic 2 0 2 b 2 ranks, traffic 2 1 3",
             "<0.1% >99.9% <0.1%",
             "≤ 9 k",
         ):

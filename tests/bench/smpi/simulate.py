@@ -13,6 +13,7 @@ from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[2]
@@ -43,6 +44,7 @@ class Job:
     def __init__(self, mapctl: Path, folder: Path) -> None:
         self.mapctl, self.folder = mapctl, folder
         self.program: list[object] = []
+        self.simulated: dict[str, float] = {}  # seconds, by host file
 
     def run(self, *words: object) -> str:
         command = [str(word) for word in words]
@@ -58,6 +60,12 @@ class Job:
         switches = self.ranks() // (HOST_CORES * SWITCH_HOSTS)
         hosts = f"n[0-{switches * SWITCH_HOSTS - 1}]"
         return ["--hierarchy", f"{switches}:{SWITCH_HOSTS}:2:{HOST_CORES // 2}", "--hosts", hosts]
+
+    def score(self, cores: str) -> dict[str, Any]:
+        (self.folder / "cores").write_text(cores)
+        mapping = ["--mapping", "cores", "--mapping-format", "list", *self.machine()]
+        scores = self.run(self.mapctl, "eval", "traffic.graph", *mapping, "--format", "json")
+        return json.loads(scores)["mappings"][0]
 
 
 def halo(job: Job, dims: str, periodic: bool) -> None:
@@ -107,28 +115,34 @@ WORKLOADS: dict[str, tuple[Callable[..., None], ...]] = {
 
 
 def scotch_cores(job: Job) -> str:
-    """Scotch with exact balance, given the machine with the distances that mapctl uses."""
-    tree = json.loads(job.run(job.mapctl, "topology", *job.machine(), "--format", "json"))
+    """The cheaper of two settings at exact balance, given the distances that mapctl uses."""
+    tree = job.score("".join(f"{core}\n" for core in range(job.ranks())))
     distances = [level["distance"] for level in tree["levels"]]
     arities = [arity for arity in job.machine()[1].split(":") if arity != "1"]
     links = zip(arities, distances, [*distances[1:], 0], strict=True)
     levels = " ".join(f"{arity} {round(above - below)}" for arity, above, below in links)
     (job.folder / "machine.tgt").write_text(f"tleaf {len(arities)} {levels}\n")
     job.run(job.mapctl, "convert", "traffic.graph", "-o", "traffic.grf")
-    words = job.run("scotch_gmap", "-Cd", "-b0", "-cb", "traffic.grf", "machine.tgt").split()[1:]
-    pairs = sorted(zip(map(int, words[::2]), words[1::2], strict=True))
-    return "".join(f"{core}\n" for _, core in pairs)
+    mappings = []
+    for flags in ("-cb", "-cbq"):
+        words = job.run("scotch_gmap", "-Cd", "-b0", flags, "traffic.grf", "machine.tgt").split()
+        pairs = sorted(zip(map(int, words[1::2]), words[2::2], strict=True))
+        mappings.append("".join(f"{core}\n" for _, core in pairs))
+    return min(mappings, key=lambda cores: job.score(cores)["cost"])
 
 
 def simulate(job: Job, cores: str) -> float:
     hosts = "".join(f"n{int(core) // HOST_CORES}\n" for core in cores.split())
+    if hosts in job.simulated:
+        return job.simulated[hosts]
     (job.folder / "hosts").write_text(hosts)
     launch = ["smpirun", "-np", job.ranks(), "-platform", HERE / "platform.xml"]
     program, *arguments = job.program
-    return float(job.run(*launch, "-hostfile", "hosts", *SMPI_OPTIONS, f"./{program}", *arguments))
+    printed = job.run(*launch, "-hostfile", "hosts", *SMPI_OPTIONS, f"./{program}", *arguments)
+    return job.simulated.setdefault(hosts, float(printed))
 
 
-def measure(mapctl: Path, name: str) -> str:
+def measure(mapctl: Path, name: str, verbose: bool) -> str:
     prepare, *settings = WORKLOADS[name]
     if isinstance(settings[0], Path) and not settings[0].exists():
         print(f"skipped {name}: needs {settings[0]}", file=sys.stderr)
@@ -146,6 +160,10 @@ def measure(mapctl: Path, name: str) -> str:
                     mapctl, "map", "traffic.graph", *job.machine(), *options, "--format", "list"
                 )
             seconds[placement] = simulate(job, cores)
+            if verbose:
+                score = job.score(cores)
+                figures = f"cost {score['cost']}, busiest host {score['busiest_host_traffic']}"
+                print(f"{name}, {placement}: {seconds[placement]} s, {figures}", file=sys.stderr)
         cells = [name, job.ranks(), *(f"{1e3 * time:.2f}" for time in seconds.values())]
     cells += [f"{seconds[peer] / seconds['mapctl']:.2f}" for peer in ("packed", "Scotch")]
     return f"| {' | '.join(map(str, cells))} |\n"
@@ -156,13 +174,16 @@ def main() -> None:
     parser.add_argument("mapctl", type=Path)
     parser.add_argument("--only", default="", help="the workloads whose name holds this text")
     parser.add_argument("--write", action="store_true", help=f"replace the table in {MANUAL.name}")
+    parser.add_argument("--verbose", action="store_true", help="show each placement's scores")
     call = parser.parse_args()
     for tool in ("smpicc", "smpirun", "scotch_gmap", "gpmetis"):
         if not shutil.which(tool):
             sys.exit(f"needs {tool}; Debian's packages are libsimgrid-dev, scotch and metis")
     names = [name for name in WORKLOADS if call.only in name]
     with ThreadPoolExecutor(2) as pool:
-        rows = list(pool.map(lambda name: measure(call.mapctl.resolve(), name), names))
+        rows = list(
+            pool.map(lambda name: measure(call.mapctl.resolve(), name, call.verbose), names)
+        )
     titles = ["workload", "ranks", *PLACEMENTS, "speed-up over packed", "over Scotch"]
     table = f"| {' | '.join(titles)} |\n|---|{'--:|' * (len(titles) - 1)}\n{''.join(rows)}"
     print(table, end="")
