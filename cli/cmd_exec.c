@@ -35,7 +35,7 @@ static const struct {
 
 /* One rank's row. */
 struct binding {
-    char host[256];
+    char host[MAX_NAME_BYTES + 1];
     struct numbers cores, cpus;
     size_t vendor;
     int64_t gpu; /* -1 for none */

@@ -20,7 +20,7 @@ struct files {
     char *command;
 };
 
-/* Also finds the file that the shell has redirected stdout to. */
+/* Also finds the file that the shell has redirected stdout to, unless it holds other output. */
 static void find_path(const char *output, char path[PATH_MAX]) {
     if (!output || strcmp(output, "-") == 0) output = "/dev/stdout";
     struct stat status;
@@ -28,7 +28,7 @@ static void find_path(const char *output, char path[PATH_MAX]) {
     if (exists && !S_ISREG(status.st_mode)) return;
     if (!exists || (strncmp(output, "/dev/", 5) != 0 && strncmp(output, "/proc/", 6) != 0))
         snprintf(path, PATH_MAX, "%s%s", output[0] == '-' ? "./" : "", output);
-    else if (!realpath(output, path))
+    else if (status.st_size || !realpath(output, path))
         path[0] = '\0';
 }
 
@@ -68,28 +68,33 @@ static int compose_command(struct files *files, struct error *err) {
     return rc;
 }
 
-static int write_table(FILE *out, const void *placement, struct error *err) {
-    return table_format.write(out, placement, err);
-}
-
 static int write_script(FILE *out, const void *command, struct error *err) {
     (void)err;
     fprintf(out, "#!/bin/sh\n%s \"$@\"\n", (const char *)command);
     return 0;
 }
 
-/* The other files are written while the main one is complete but not yet in place, so that a
- * failure leaves the old set. */
+static int add_script(const struct files *files, struct error *err) {
+    const char *script = call_text(files->call, "script");
+    return script ? output_write(script, write_script, files->command, err) : 0;
+}
+
+/* Each file is written while the one before it is complete but not yet in place, so that a failure
+ * leaves the old set. output_write() reports a stream that has failed. */
+static int write_table(FILE *out, const void *context, struct error *err) {
+    const struct files *files = context;
+    if (table_format.write(out, files->placement, err) < 0) return -1;
+    return fflush(out) != 0 || ferror(out) ? 0 : add_script(files, err);
+}
+
 static int write_all(FILE *out, const void *context, struct error *err) {
     const struct files *files = context;
-    const char *script = call_text(files->call, "script");
+    if (files->format->write(out, files->placement, err) < 0) return -1;
+    if (fflush(out) != 0 || ferror(out) || !files->path[0]) return 0;
     char table[PATH_MAX + sizeof TABLE_SUFFIX];
     snprintf(table, sizeof table, "%s" TABLE_SUFFIX, files->path);
-    if (files->format->write(out, files->placement, err) < 0) return -1;
-    if (fflush(out) != 0 || ferror(out)) return 0;
-    if (script && output_write(script, write_script, files->command, err) < 0) return -1;
-    if (!files->with_table || !files->path[0]) return 0;
-    return output_write(table, write_table, files->placement, err);
+    return files->with_table ? output_write(table, write_table, files, err)
+                             : add_script(files, err);
 }
 
 int launch_files_write(const struct call *call, const struct placement_format *format,

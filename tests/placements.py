@@ -3,16 +3,18 @@
 import collections
 import re
 
-from harness import Case
+from harness import ROOT, Case
 
 Row = collections.namedtuple("Row", "host cores cpus gpu", defaults=[None])
 
+GPU_NODE = ROOT / "data/machines/gpu-node.xml"  # GPUs 2 and 3 near cores 0-3, 0 and 1 near 4-7
+TWO_HOSTS = ("--hierarchy", "2:2", "--hosts", "a,b")
 # Two packages of four cores, whose OS numbers are not their logical ones.
 SCRAMBLED = "pack:2 core:4 pu:2(indexes=0,8,2,10,4,12,6,14,1,9,3,11,5,13,7,15)"
 # Best with ranks 0 and 2 on one host, and 1 and 3 on another.
 CROSSED = "0 2 9\n1 3 9\n2 3 1\n0 1 1\n"
-# On two groups of four, gives an order that is not its own inverse.
-SHUFFLED = "0 3 9\n3 5 9\n5 6 9\n1 2 9\n2 4 9\n4 7 9\n"
+# On two groups of three or more, an order that is not its own inverse.
+DEALT = ("--strategy", "round-robin")
 
 
 def path(ranks):
@@ -58,27 +60,8 @@ class MapCase(Case):
     def map_refused(self, edges, *options, **more):
         return self.refused("map", self.write("g.edges", edges), *options, **more)
 
-    def gpu_host(self, name, cores, vendor="10de"):
-        """Writes a host of two packages of `cores` cores. Each has two GPUs, the second package
-        those that come first on the bus."""
-        cpus = range(2 * cores)
-
-        def element(kind, members, inside=""):
-            mask = hex(sum(1 << cpu for cpu in members))
-            return (
-                f'<object type="{kind}" os_index="{members[0]}" cpuset="{mask}" nodeset="0x1" '
-                f'complete_cpuset="{mask}" complete_nodeset="0x1">\n{inside}</object>\n'
-            )
-
-        def package(members, bus):
-            inside = "".join(element("Core", [c], element("PU", [c])) for c in members)
-            inside += "".join(
-                f'<object type="PCIDev" pci_busid="0000:0{bus + i}:00.0" '
-                f'pci_type="0302 [{vendor}:0001] [0000:0000] a1" pci_link_speed="0"/>\n'
-                for i in range(2)
-            )
-            return element("Package", members, inside)
-
-        inside = element("NUMANode", cpus) + package(cpus[:cores], 5) + package(cpus[cores:], 1)
-        head = '<?xml version="1.0" encoding="UTF-8"?>\n<topology version="2.0">\n'
-        return self.write(name, f"{head}{element('Machine', cpus, inside)}</topology>\n")
+    def cluster(self, **hosts):
+        """The options for a machine of hosts by name, each with the keys of its kind."""
+        kinds = "".join(f"  {name}: {{{keys}}}\n" for name, keys in hosts.items())
+        rows = "".join(f"  - {{names: {name}, kind: {name}}}\n" for name in hosts)
+        return "--topology", self.write("c.yaml", f"version: 1\nkinds:\n{kinds}hosts:\n{rows}")

@@ -7,7 +7,7 @@
 #include "formats/machine/syntax.h"
 #include "formats/placement/formats.h"
 
-enum { HEAD_BYTES = 1 << 16, HOST_NAME_BYTES = 256 };
+enum { HEAD_BYTES = 1 << 16 };
 
 static const struct placement_format *readable_at(size_t index) {
     const struct placement_format *format;
@@ -42,9 +42,9 @@ static const struct placement_format *format_of(const char *path, struct span he
 const struct host *mapping_host(const struct mapping *mapping, struct span name,
                                 struct error *err) {
     const struct machine *machine = mapping->plan->machine;
-    char text[HOST_NAME_BYTES];
+    char text[MAX_NAME_BYTES + 1];
     snprintf(text, sizeof text, "%.*s", (int)span_length(name), name.at);
-    int64_t order = names_find(&machine->names, text);
+    int64_t order = names_match(&machine->names, text);
     if (span_starts(name, "+n")) span_integer((struct span){name.at + 2, name.end}, &order);
     if (order < 0 && machine->host_count == 1 && span_is(name, "localhost")) order = 0;
     if (order >= 0 && order < machine->host_count)

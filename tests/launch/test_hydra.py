@@ -3,9 +3,7 @@ import shutil
 
 from harness import needs
 from launch.launching import LaunchCase, needs_two_cores, reports
-from placements import CROSSED, SCRAMBLED, SHUFFLED, path
-
-TWO_HOSTS = ("--hierarchy", "2:2", "--hosts", "a,b")
+from placements import CROSSED, DEALT, SCRAMBLED, TWO_HOSTS, path
 
 
 @needs("mpiexec.hydra")
@@ -29,7 +27,8 @@ class Hydra(LaunchCase):
         self.assert_launches(path(2), "hydra", *TWO_HOSTS, "--cores-per-rank", 2)
 
     def test_gpus_through_exec(self):
-        host = ("--topology", self.gpu_host("node.xml", 1), "--hosts", "a,b")
+        kind = "cpus: '0-1', gpus: {nvidia: ['1', '0']}"
+        host = self.cluster(a=kind, b=kind)
         _, done, table = self.launch(CROSSED, "hydra", *host, "--gpus")
         seen = dict(re.findall(r"^report (\d+) \S+ \S+ (\d+)$", done.stdout, re.M))
         self.assertEqual([f"nvidia:{seen[str(v)]}" for v in range(4)], [row.gpu for row in table])
@@ -45,8 +44,8 @@ class Hydra(LaunchCase):
         self.execute("lstopo-no-graphics", "-f", "-i", SCRAMBLED, "node.xml")
         del self.env["HWLOC_COMPONENTS"]
         self.env |= {"HWLOC_XMLFILE": "node.xml", "HYDRA_TOPO_DEBUG": "1"}
-        for edges, width in ((SHUFFLED, 1), (CROSSED, 2)):
-            options = ("--topology", "node.xml", "--cores-per-rank", width)
+        for edges, width in ((path(8), 1), (CROSSED, 2)):
+            options = ("--topology", "node.xml", "--cores-per-rank", width, *DEALT)
             _, done, table = self.launch(edges, "hydra", *options, program="true")
             masks = dict(re.findall(r"process (\d+) binding: ([01 ]+)", done.stdout + done.stderr))
             bits = [masks[str(v)].replace(" ", "") for v in range(len(table))]

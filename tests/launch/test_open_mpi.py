@@ -4,7 +4,7 @@ import unittest
 
 from harness import needs
 from launch.launching import LaunchCase, needs_two_cores, promised, reports
-from placements import CROSSED, SCRAMBLED, SHUFFLED, numbers
+from placements import CROSSED, DEALT, SCRAMBLED, numbers, path
 from traffic import MPI_5, SYSTEM_MPI
 
 ON_LOOPBACK = "OMPI_MCA_oob_tcp_if_include=lo PRTE_MCA_if_include=lo PMIX_MCA_if_include=lo"
@@ -54,15 +54,12 @@ class BothVersions:
     @needs("lstopo-no-graphics")
     def test_larger_host(self):
         for edges, options in (
-            (SHUFFLED, ()),
+            (path(8), DEALT),
             (CROSSED, ("--cores-per-rank", 2)),
             (CROSSED, ("--keep-free", "0,4")),
         ):
             bound, table = self.dry_run(edges, *options)
             self.assertEqual([self.cores(where) for where in bound], [row.cores for row in table])
-            if edges == SHUFFLED:
-                core = [row.cores[0] for row in table]
-                self.assertNotEqual([core[c] for c in core], list(range(8)))
 
 
 @needs("mpirun.openmpi")
@@ -85,6 +82,6 @@ class Version5(BothVersions, LaunchCase):
     @needs("lstopo-no-graphics")
     def test_hardware_threads_of_a_larger_host(self):
         """Version 5 shows OS numbers here."""
-        bound, table = self.dry_run(SHUFFLED, "--rank-per-thread")
+        bound, table = self.dry_run(path(16), *DEALT, "--rank-per-thread")
         cpus = [numbers(re.search(r"hwt:L(\d+)", where)[1]) for where in bound]
         self.assertEqual(cpus, [row.cpus for row in table])

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from harness import needs
 from launch.launching import LaunchCase, job_script, needs_two_cores, promised, reports
-from placements import CROSSED, path, printed_launch, read_table
+from placements import CROSSED, DEALT, TWO_HOSTS, path, printed_launch, read_table
 
 CONFIGURATION = """ClusterName=test
 SlurmctldHost=localhost(127.0.0.1)
@@ -41,7 +41,6 @@ touch ready; wait
 """
 
 UNSHARE = ["unshare", "--net", "--uts", "--pid", "--mount-proc", "--kill-child"]
-TWO_HOSTS = ("--hierarchy", "2:2", "--hosts", "a,b")
 
 
 @needs("slurmctld", "slurmd", "salloc", "munged", "unshare", "nsenter", "ip")
@@ -89,7 +88,7 @@ class Slurm(LaunchCase):
         self.assertIn("srun", printed_launch(done))
 
     def test_one_list_of_cpus(self):
-        options = (*TWO_HOSTS, "--strategy", "round-robin")
+        options = (*TWO_HOSTS, *DEALT)
         self.assertIn("map_cpu:0,1", self.assert_launches(CROSSED, "slurm", *options))
 
     def test_masks(self):
@@ -110,6 +109,8 @@ class Slurm(LaunchCase):
 
     @needs("mpirun.openmpi")
     def test_open_mpi_on_the_allocation(self):
-        self.program("mpirun", 'exec mpirun.openmpi --allow-run-as-root --mca oob_tcp_if_include lo "$@"')
+        self.program(
+            "mpirun", 'exec mpirun.openmpi --allow-run-as-root --mca oob_tcp_if_include lo "$@"'
+        )
         self.in_job(job_script("Open MPI"))
         self.assertIn("--map-by seq", self.assert_launches(CROSSED, "table", *TWO_HOSTS))

@@ -3,7 +3,7 @@
 import re
 
 from launch.launching import LaunchCase, job_script, needs_two_cores
-from placements import CROSSED
+from placements import CROSSED, GPU_NODE
 
 TO_PROGRAM = 'until [ "$1" = mapctl ]; do shift; done\n'
 BY_HOST_LIST = """rank=0
@@ -29,8 +29,8 @@ class StandIns(LaunchCase):
         self.assert_script_works("Intel MPI", CROSSED)
 
     def test_torchrun(self):
-        """Only the second host's ranks that are on CPUs 0 and 1 can start here."""
-        self.gpu_host("node.xml", 2)
+        """Only the second host's rank on CPU 0 can start here."""
+        self.write("node.xml", GPU_NODE.read_text())
         self.mapctl("pattern", "ring", "--ranks", 8, "-o", "traffic.graph")
         self.program(
             "torchrun",
@@ -39,4 +39,4 @@ class StandIns(LaunchCase):
         )
         self.env["NODE_RANK"] = "1"
         seen = re.findall(r"report (\d) \S+ (\d) (\d)", self.shell(job_script("torchrun")).stdout)
-        self.assertEqual(seen, [("4", "0", "2"), ("5", "1", "3")])
+        self.assertEqual(seen, [("4", "0", "2")])

@@ -22,7 +22,8 @@ static struct host_kind random_kind(struct rng *rng, bool hybrid) {
     for (int32_t c = 0; c < cores; c++) {
         kind.cores[c] = (struct core){kind.cpu_count, 1 + rng_below(rng, THREADS),
                                       c && hybrid ? rng_below(rng, 2) : 0, c && one_in(rng, 8)};
-        for (int32_t t = 0; t < kind.cores[c].cpu_count; t++) kind.cpus[kind.cpu_count++] = t * CORES + c;
+        for (int32_t t = 0; t < kind.cores[c].cpu_count; t++)
+            kind.cpus[kind.cpu_count++] = t * CORES + c;
     }
     for (int32_t g = 0; g < gpus; g++) {
         const int32_t first = rng_below(rng, cores);
@@ -30,7 +31,8 @@ static struct host_kind random_kind(struct rng *rng, bool hybrid) {
     }
     const enum level_type types[] = {LEVEL_PACKAGE, LEVEL_L3, LEVEL_CORE};
     for (int32_t l = 0, key[CORES] = {0}; l < 3; l++) {
-        for (int32_t c = 1; c < cores; c++) key[c] = key[c - 1] + one_in(rng, l == 2 ? 1 : 6 - 2 * l);
+        for (int32_t c = 1; c < cores; c++)
+            key[c] = key[c - 1] + one_in(rng, l == 2 ? 1 : 6 - 2 * l);
         assert_int_equal(level_add(&kind.tree, level_id(types[l], 1), key, &err), 0);
     }
     return kind;
@@ -91,7 +93,8 @@ static int32_t room_on(const struct machine *machine, const struct host *host,
     return asked->ranks_per_host ? least(room, asked->ranks_per_host) : room;
 }
 
-static int32_t room_in(const struct machine *machine, const struct constraints *asked, bool sharing) {
+static int32_t room_in(const struct machine *machine, const struct constraints *asked,
+                       bool sharing) {
     int32_t room = 0;
     for (int32_t h = 0; h < machine->host_count; h++)
         room += room_on(machine, &machine->hosts[h], asked, sharing);
@@ -108,8 +111,10 @@ static struct usage count_usage(const struct placement *placement, const struct 
     struct usage usage = {0};
     for (int32_t v = 0; v < graph->n; v++) {
         const struct host_kind *kind = placement_kind(placement, v);
-        const int32_t h = placement_host(placement, v)->order, gpu = placement_seat(placement, v)->gpu;
-        const struct id_list cores = placement_cores(placement, v), cpus = placement_cpus(placement, v);
+        const int32_t h = placement_host(placement, v)->order,
+                      gpu = placement_seat(placement, v)->gpu;
+        const struct id_list cores = placement_cores(placement, v),
+                             cpus = placement_cpus(placement, v);
         int32_t threads = 0;
         for (int32_t i = 0; i < cores.count; i++) {
             assert_in_range(cores.items[i], i ? cores.items[i - 1] + 1 : 0, kind->core_count - 1);
@@ -148,11 +153,13 @@ static void check_limits(const struct plan *plan, const struct usage *usage, boo
         if (by_load) continue;
         assert_true(spread_of(cpu, CORES * THREADS, true) <= 1);
         if (asked->gpus)
-            assert_true(spread_of(usage->gpu[host->order], plan->machine->kinds[host->kind].gpu_count, false) <= 1);
+            assert_true(spread_of(usage->gpu[host->order],
+                                  plan->machine->kinds[host->kind].gpu_count, false) <= 1);
     }
 }
 
-static void check_loads(const struct plan *plan, const struct usage *usage, const struct graph *graph) {
+static void check_loads(const struct plan *plan, const struct usage *usage,
+                        const struct graph *graph) {
     int32_t bins = 0;
     int64_t load[RANKS] = {0}, busiest = 0, bound = 0;
     for (int32_t h = 0; h < HOSTS; h++)
@@ -192,7 +199,8 @@ static void check_spread(const struct plan *plan, const int32_t *core) {
 static void check_round_trips(const struct placement *placement, const int32_t *core) {
     const struct placement_format *format;
     for (size_t f = 0; (format = placement_format_at(f)); f++) {
-        if (!format->read || (format->block_slots && (!placement->plan->constraints.block_slots || placement->plan->shared)))
+        if (!format->read || (format->block_slots && (!placement->plan->constraints.block_slots ||
+                                                      placement->plan->shared)))
             continue;
         char *text;
         size_t size;
@@ -204,7 +212,8 @@ static void check_round_trips(const struct placement *placement, const int32_t *
         assert_int_equal(fclose(out), 0);
         const char *name = format->block_slots ? "MPICH_RANK_ORDER" : "mapping";
         assert_int_equal(lines_from_memory(&in, name, text, size, &err), 0);
-        if (mapping_read(&in, 0, placement->plan, back, &err) < 0) fail_msg("%s: %s", format->name, err.message);
+        if (mapping_read(&in, 0, placement->plan, back, &err) < 0)
+            fail_msg("%s: %s", format->name, err.message);
         assert_memory_equal(back, core, placement->plan->ranks * sizeof *core);
         lines_close(&in);
         free(text);
@@ -225,19 +234,23 @@ static void check_placement(const struct plan *plan, const struct graph *graph, 
         core[v] = placement_seat(&placement, v)->core;
         default_core[v] = plan->seats[order[v]].core;
         if (!asked->keep_hosts) continue;
-        assert_int_equal(machine_host_of(machine, core[v]), machine_host_of(machine, default_core[v]));
-        assert_true(!v || placement_host(&placement, v - 1)->order <= placement_host(&placement, v)->order);
+        assert_int_equal(machine_host_of(machine, core[v]),
+                         machine_host_of(machine, default_core[v]));
+        assert_true(!v || placement_host(&placement, v - 1)->order <=
+                              placement_host(&placement, v)->order);
     }
     const struct amount cost = tree_cost(&machine->tree, graph, core);
     assert_int_equal(amount_compare(cost, tree_cost(&plan->tree, graph, placement.slot)), 0);
     assert_true(amount_compare(cost, tree_cost(&machine->tree, graph, default_core)) <= 0);
 
     const struct usage usage = count_usage(&placement, graph);
-    const bool by_load = plan->shared && graph->load, by_host = asked->ranks_per_host || asked->keep_hosts;
+    const bool by_load = plan->shared && graph->load,
+               by_host = asked->ranks_per_host || asked->keep_hosts;
     check_limits(plan, &usage, by_load);
     if (by_load && !by_host) check_loads(plan, &usage, graph);
     if (asked->fill == FILL_SPREAD && asked->cores_per_rank == 1 &&
-        !(hybrid || by_host || plan->shared || asked->per_thread || asked->gpus || asked->block_slots))
+        !(hybrid || by_host || plan->shared || asked->per_thread || asked->gpus ||
+          asked->block_slots))
         check_spread(plan, core);
     check_round_trips(&placement, core);
     placement_free(&placement);
@@ -251,7 +264,10 @@ static void test_random_jobs(void **state) {
         const bool hybrid = one_in(&rng, 4);
         struct machine machine = random_machine(&rng, hybrid);
         const struct constraints asked = random_constraints(&rng);
-        const int32_t n = 1 + rng_below(&rng, least(RANKS, (1 + asked.oversubscribe) * room_in(&machine, &asked, false) + 2));
+        const int32_t n =
+            1 + rng_below(
+                    &rng,
+                    least(RANKS, (1 + asked.oversubscribe) * room_in(&machine, &asked, false) + 2));
         struct graph graph = random_graph(&rng, n, 2 * (size_t)n, 50);
         if (one_in(&rng, 2)) {
             graph.load_count = 1;
