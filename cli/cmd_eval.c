@@ -166,7 +166,8 @@ static int write_scores(FILE *out, const void *context, struct error *err) {
 static int write_page(FILE *out, const void *context, struct error *err) {
     const struct evaluation *eval = context;
     const char *path = graph_path(eval->call);
-    const struct subject subject = {is_standard_stream(path) ? "stdin" : path, eval->input.labels};
+    const struct subject subject = {is_standard_stream(path) ? "stdin" : basename(path),
+                                    eval->input.labels};
     return eval->part ? partition_write_page(out, &subject, &eval->input.graph, eval->part,
                                              &eval->metrics, err)
                       : comparison_write_page(out, &subject, &eval->comparison, err);

@@ -1,5 +1,7 @@
 #include "formats/report/heatmap.h"
 
+#include <math.h>
+
 #include "core/memory.h"
 #include "formats/report/html.h"
 
@@ -18,7 +20,7 @@ struct drawing {
     const struct graph *graph;
     struct heatmap_nouns nouns;
     int32_t *cell_of; /* by vertex */
-    double cells[MOST_HEATMAPS][MOST_CELLS][MOST_CELLS];
+    double cells[2][MOST_CELLS][MOST_CELLS];
 };
 
 static void sum_cells(const struct drawing *drawing, const struct heatmap *map, struct view view,
@@ -26,7 +28,7 @@ static void sum_cells(const struct drawing *drawing, const struct heatmap *map, 
     const struct graph *graph = drawing->graph;
     int32_t *cell_of = drawing->cell_of;
     for (int32_t i = 0; i < graph->n; i++)
-        cell_of[map->vertex[i]] = i < view.rows ? i / view.span : -1;
+        cell_of[map->vertex ? map->vertex[i] : i] = i < view.rows ? i / view.span : -1;
     for (int32_t y = 0; y < view.side; y++)
         for (int32_t x = 0; x < view.side; x++) cells[y][x] = 0;
     for (int32_t v = 0; v < graph->n; v++)
@@ -38,13 +40,13 @@ static void sum_cells(const struct drawing *drawing, const struct heatmap *map, 
 }
 
 /* One path for each shade, with a stroke for each run of cells in a row. */
-static void write_cells(FILE *out, double cells[][MOST_CELLS], int32_t side, struct scale scale) {
+static void write_cells(FILE *out, double cells[][MOST_CELLS], int32_t side, double most) {
     for (int shade = 0; shade < SHADES; shade++) {
         html(out, "<path class=s%d d='", shade);
         for (int32_t y = 0; y < side; y++)
             for (int32_t x = 0; x < side; x++) {
                 const int32_t from = x;
-                while (x < side && cells[y][x] > 0 && scale_shade(scale, cells[y][x]) == shade) x++;
+                while (x < side && cells[y][x] > 0 && shade_of(cells[y][x], most) == shade) x++;
                 if (x > from) html(out, "M%d %d.5h%d", from, y, x - from);
             }
         html(out, "'/>\n");
@@ -71,40 +73,38 @@ static void write_borders(FILE *out, const struct heatmap *map, struct view view
 }
 
 static void write_figure(FILE *out, struct drawing *drawing, const struct heatmap *map, int index,
-                         struct view view, struct scale scale) {
+                         struct view view, double most) {
     const double extent = view.rows ? (double)view.rows / view.span : 1;
     const int32_t blocks = blocks_in(map, view.rows);
     html(out,
          "<figure><figcaption>%s</figcaption>\n"
          "<svg role=img aria-label='Heat map of the traffic matrix' viewBox='0 0 %g %g'>\n",
          map->caption, extent, extent);
-    write_cells(out, drawing->cells[index], view.side, scale);
+    write_cells(out, drawing->cells[index], view.side, most);
     if (blocks <= MOST_BORDERS) write_borders(out, map, view);
-    html(out, "</svg>\n<small class=axis><span>0</span><span>%s, in %d %s%s</span>",
-         drawing->nouns.vertices, blocks,
-         blocks == 1 ? drawing->nouns.block : drawing->nouns.blocks,
-         blocks <= MOST_BORDERS ? "" : " (too many to outline)");
-    html(out, "<span>%d</span></small></figure>\n", view.rows);
+    html(out, "</svg>\n<small class=axis><span>0</span><span>%s", drawing->nouns.vertices);
+    if (blocks > 1) html(out, ", in %d %s", blocks, drawing->nouns.blocks);
+    if (blocks > MOST_BORDERS) html(out, " (too many to outline)");
+    html(out, "</span><span>%d</span></small></figure>\n", view.rows);
 }
 
-static void write_view(FILE *out, struct drawing *drawing, const struct heatmap *maps, int count,
+static void write_view(FILE *out, struct drawing *drawing, const struct heatmap maps[2],
                        int32_t rows) {
     struct view view = {.rows = rows, .span = rows ? (rows + MOST_CELLS - 1) / MOST_CELLS : 1};
     view.side = (rows + view.span - 1) / view.span;
-    struct scale scale = {0};
-    for (int i = 0; i < count; i++) {
+    double most = 0;
+    for (int i = 0; i < 2; i++) {
         sum_cells(drawing, &maps[i], view, drawing->cells[i]);
         for (int32_t y = 0; y < view.side; y++)
-            for (int32_t x = 0; x < view.side; x++) scale_offer(&scale, drawing->cells[i][y][x]);
+            for (int32_t x = 0; x < view.side; x++) most = fmax(most, drawing->cells[i][y][x]);
     }
     html(out, "<div class=maps>\n");
-    for (int i = 0; i < count; i++) write_figure(out, drawing, &maps[i], i, view, scale);
+    for (int i = 0; i < 2; i++) write_figure(out, drawing, &maps[i], i, view, most);
     html(out, "</div>\n");
     char meaning[128];
-    snprintf(meaning, sizeof meaning,
-             "Traffic in a cell of %d \u00d7 %d %s, on a logarithmic scale", view.span, view.span,
+    snprintf(meaning, sizeof meaning, "Traffic in a cell of %d \u00d7 %d %s", view.span, view.span,
              drawing->nouns.vertices);
-    html_legend(out, scale, meaning);
+    html_legend(out, most, meaning);
 }
 
 /* The rows of the first few blocks that are not empty. */
@@ -115,7 +115,7 @@ static int32_t close_up_rows(const struct heatmap *map) {
     return map->first[b];
 }
 
-int heatmaps_write(FILE *out, const struct graph *graph, const struct heatmap *maps, int count,
+int heatmaps_write(FILE *out, const struct graph *graph, const struct heatmap maps[2],
                    struct heatmap_nouns nouns, struct error *err) {
     struct drawing *drawing = array_new(1, sizeof *drawing);
     int32_t *cell_of = array_new(graph->n, sizeof *cell_of);
@@ -124,11 +124,10 @@ int heatmaps_write(FILE *out, const struct graph *graph, const struct heatmap *m
         drawing->graph = graph;
         drawing->nouns = nouns;
         drawing->cell_of = cell_of;
-        write_view(out, drawing, maps, count, graph->n);
-        const struct heatmap *last = &maps[count - 1];
-        if (blocks_in(last, graph->n) > MOST_BORDERS) {
+        write_view(out, drawing, maps, graph->n);
+        if (blocks_in(&maps[1], graph->n) > MOST_BORDERS) {
             html(out, "<p>A close-up of the top left corner:</p>\n");
-            write_view(out, drawing, maps, count, close_up_rows(last));
+            write_view(out, drawing, maps, close_up_rows(&maps[1]));
         }
     }
     free(drawing);

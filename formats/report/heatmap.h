@@ -6,23 +6,21 @@
 
 #include "core/graph.h"
 
-enum { MOST_HEATMAPS = 2 };
-
 struct heatmap {
     const char *caption;
-    const int32_t *vertex; /* all vertices, in the order of the rows */
+    const int32_t *vertex; /* all vertices, in the order of the rows; NULL for ascending */
     const int32_t *first;  /* blocks+1 offsets into `vertex`; a block may be empty */
     int32_t blocks;
 };
 
-/* What vertices and blocks are called, in the singular and the plural. */
+/* What vertices and blocks are called. */
 struct heatmap_nouns {
-    const char *vertices, *block, *blocks;
+    const char *vertices, *blocks;
 };
 
-/* Draws up to MOST_HEATMAPS orders of one graph side by side, on one scale. Where blocks are too
- * many to tell apart, a close-up of the first ones follows. */
-int heatmaps_write(FILE *out, const struct graph *graph, const struct heatmap *maps, int count,
+/* Draws two orders of one graph side by side, on one scale. Where blocks are too
+ * many to tell apart, a close-up of the second order's first ones follows. */
+int heatmaps_write(FILE *out, const struct graph *graph, const struct heatmap maps[2],
                    struct heatmap_nouns nouns, struct error *err);
 
 #endif

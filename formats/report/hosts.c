@@ -1,5 +1,7 @@
 #include "formats/report/hosts.h"
 
+#include <math.h>
+
 #include "core/heap.h"
 #include "core/memory.h"
 #include "formats/report/html.h"
@@ -11,8 +13,25 @@ struct drawing {
     const struct comparison *comparison;
     const struct score *score;
     const struct members *on_core;
-    struct scale scale;
+    const struct level *border, *frames;
+    double most; /* of any rank's traffic_out() */
 };
+
+const struct level *border_level(const struct comparison *comparison) {
+    const struct machine *machine = comparison->machine;
+    const struct score *best = &comparison->scores[comparison->best];
+    int l = machine->host_level < 0 ? 0 : machine->host_level;
+    while (l + 2 < machine->tree.depth && amount_value(score_crossing(best, l)) == 0) l++;
+    return machine->tree.depth ? &machine->tree.level[l] : NULL;
+}
+
+/* The level that divides a host into frames; NULL where that would frame single cores. */
+static const struct level *frame_level(const struct comparison *comparison) {
+    const struct tree *tree = &comparison->machine->tree;
+    int l = comparison->machine->host_level + 1;
+    while (l + 1 < tree->depth && &tree->level[l] < border_level(comparison)) l++;
+    return l + 1 < tree->depth ? &tree->level[l] : NULL;
+}
 
 /* Where a host's ranks begin in the list by core; for host_count, where they end. */
 static int32_t first_rank(const struct drawing *drawing, int32_t host) {
@@ -27,7 +46,7 @@ static int32_t ranks_on(const struct drawing *drawing, int32_t host) {
 
 static double traffic_out(const struct drawing *drawing, int32_t v) {
     const struct graph *graph = drawing->comparison->graph;
-    const struct level *level = border_level(drawing->comparison->machine);
+    const struct level *level = drawing->border;
     const int32_t *core = drawing->score->core;
     double sum = 0;
     for (size_t e = graph->start[v]; e < graph->start[v + 1] && level; e++)
@@ -36,15 +55,9 @@ static double traffic_out(const struct drawing *drawing, int32_t v) {
     return sum;
 }
 
-/* The level that divides a host into frames, unless that would frame single cores. */
-static const struct level *frame_level(const struct machine *machine) {
-    const int below = machine->host_level + 1;
-    return below + 1 < machine->tree.depth ? &machine->tree.level[below] : NULL;
-}
-
 static void write_host(FILE *out, const struct drawing *drawing, int32_t h) {
     const struct machine *machine = drawing->comparison->machine;
-    const struct level *frames = frame_level(machine);
+    const struct level *frames = drawing->frames;
     const int32_t count = ranks_on(drawing, h), *core = drawing->score->core;
     const int32_t *rank = &drawing->on_core->vertex[first_rank(drawing, h)];
     html(out, "<section class=host><header><b>%s</b><small>%d rank%s", machine->hosts[h].name,
@@ -59,7 +72,7 @@ static void write_host(FILE *out, const struct drawing *drawing, int32_t h) {
         if (i && frames && frames->group[core[v]] != frames->group[core[rank[i - 1]]])
             html(out, "</div>\n<div>");
         html(out, "<i title='core %d'", core[v] - machine->hosts[h].first_core);
-        if (traffic > 0) html(out, " class=s%d", scale_shade(drawing->scale, traffic));
+        if (traffic > 0) html(out, " class=s%d", shade_of(traffic, drawing->most));
         html(out, ">%d</i>", v);
     }
     html(out, "</div></section>\n");
@@ -83,25 +96,29 @@ static int32_t choose_hosts(const struct drawing *drawing, struct keyed *hosts, 
 int hosts_write(FILE *out, const struct comparison *comparison, const struct members *on_core,
                 struct error *err) {
     const struct machine *machine = comparison->machine;
-    struct drawing drawing = {comparison, &comparison->scores[comparison->best], on_core, {0, 0}};
+    struct drawing drawing = {comparison,
+                              &comparison->scores[comparison->best],
+                              on_core,
+                              border_level(comparison),
+                              frame_level(comparison),
+                              0};
     struct keyed *hosts = array_new(machine->host_count, sizeof *hosts);
     if (!hosts) return error_memory(err);
     int32_t used = 0;
     const int32_t shown = choose_hosts(&drawing, hosts, &used);
     for (int32_t v = 0; v < comparison->graph->n; v++)
-        scale_offer(&drawing.scale, traffic_out(&drawing, v));
+        drawing.most = fmax(drawing.most, traffic_out(&drawing, v));
 
     html(out, "<h2>The machine</h2>\n<p>The ranks of <code>%s</code> in the order of their cores",
          drawing.score->name);
-    if (frame_level(machine))
-        html(out, ", with a frame around each %s", frame_level(machine)->name);
+    if (drawing.frames) html(out, ", with a frame around each %s", drawing.frames->name);
     if (shown < used) html(out, ". These are the %d busiest of %d hosts in use", shown, used);
     html(out, ".</p>\n");
-    if (border_level(machine)) {
+    if (drawing.border) {
         char meaning[128];
         snprintf(meaning, sizeof meaning, "A rank's traffic that leaves its %s",
-                 border_level(machine)->name);
-        html_legend(out, drawing.scale, meaning);
+                 drawing.border->name);
+        html_legend(out, drawing.most, meaning);
     }
     const int digits = snprintf(NULL, 0, "%d", comparison->graph->n - 1);
     html(out, "<div class=hosts style='--digits:%d'>\n", digits);

@@ -5,12 +5,9 @@
 #include "core/members.h"
 #include "formats/report/report.h"
 
-/* The level whose borders matter most: the hosts or, on one host, its top level. NULL if nothing
- * divides the machine. */
-static inline const struct level *border_level(const struct machine *machine) {
-    if (machine->tree.depth == 0) return NULL;
-    return &machine->tree.level[machine->host_level < 0 ? 0 : machine->host_level];
-}
+/* The level whose borders matter most: the hosts or, if the best mapping stays on one, the highest
+ * level that it crosses. NULL if nothing divides the machine. */
+const struct level *border_level(const struct comparison *comparison);
 
 /* `on_core` lists the ranks that the best mapping puts on each core. A large machine is shown by
  * its busiest hosts. */

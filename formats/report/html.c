@@ -60,26 +60,15 @@ void html_bar_cell(FILE *out, double share, const char *text) {
          text, 100 * share);
 }
 
-void scale_offer(struct scale *scale, double value) {
-    if (value > 0 && (value < scale->least || scale->least == 0)) scale->least = value;
-    scale->most = fmax(scale->most, value);
+int shade_of(double value, double most) {
+    return SHADES - 1 - (int)fmin(log2(most / value), SHADES - 1);
 }
 
-/* The ratio between one shade and the next: the shades span at least a factor of 64, and at most
- * one of a million. */
-static double scale_step(struct scale scale) {
-    return pow(fmin(fmax(scale.most / scale.least, 64), 1e6), 1.0 / SHADES);
-}
-
-int scale_shade(struct scale scale, double value) {
-    const double steps_down = log(scale.most / value) / log(scale_step(scale));
-    return SHADES - 1 - (int)fmin(steps_down, SHADES - 1);
-}
-
-void html_legend(FILE *out, struct scale scale, const char *meaning) {
+void html_legend(FILE *out, double most, const char *meaning) {
+    if (most == 0) return;
     html(out, "<div class=legend><p>%s</p><div><span><i></i>none</span>", meaning);
-    for (int shade = 0; shade < SHADES && scale.most > 0; shade++)
+    for (int shade = 0; shade < SHADES; shade++)
         html(out, "<span><i class=s%d></i>&le; %s</span>", shade,
-             rounded_text(scale.most / pow(scale_step(scale), SHADES - 1 - shade)).text);
+             rounded_text(ldexp(most, shade + 1 - SHADES)).text);
     html(out, "</div></div>\n");
 }

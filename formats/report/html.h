@@ -22,16 +22,12 @@ void html_bar_cell(FILE *out, double share, const char *text);
 
 void html_style(FILE *out);
 
-/* The classes s0 to s5 of the style sheet, which stand for equal steps of a logarithm. */
+/* The classes s0 to s5 of the style sheet. s5 reaches up to the `most` that a picture holds, and
+ * each of the others to half of the next: on a wider scale, light traffic would look like heavy. */
 enum { SHADES = 6 };
 
-/* Start with {0}, and offer it every value to be shown. */
-struct scale {
-    double least, most;
-};
-void scale_offer(struct scale *scale, double value);
-/* For an offered value above 0. */
-int scale_shade(struct scale scale, double value);
-void html_legend(FILE *out, struct scale scale, const char *meaning);
+/* For a value above 0. */
+int shade_of(double value, double most);
+void html_legend(FILE *out, double most, const char *meaning);
 
 #endif

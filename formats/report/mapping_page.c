@@ -33,18 +33,21 @@ static void write_headline(FILE *out, const struct comparison *comparison) {
     html(out, "</div>\n");
 }
 
+static bool is_host_level(const struct machine *machine, const struct level *level) {
+    return machine->host_level >= 0 && level == &machine->tree.level[machine->host_level];
+}
+
 /* `on_core` is for the default order and then for the best mapping. */
 static int write_matrices(FILE *out, const struct comparison *comparison,
                           const struct members on_core[2], struct error *err) {
-    const struct level *level = border_level(comparison->machine);
+    const struct level *level = border_level(comparison);
     const int32_t blocks = level ? level->count : 1;
     int32_t *first = array_new(2 * ((size_t)blocks + 1), sizeof *first);
     if (!first) return error_memory(err);
-    char after[PATH_MAX + 16], plural[sizeof level->name + 8];
+    char after[PATH_MAX + 16];
     snprintf(after, sizeof after, "After: %s", comparison->scores[comparison->best].name);
     const char *block = level ? level->name : "host";
-    snprintf(plural, sizeof plural,
-             comparison->machine->host_level < 0 && level ? "%s groups" : "%ss", block);
+    const char *blocks_name = is_host_level(comparison->machine, level) ? "hosts" : "groups";
     struct heatmap maps[] = {{"Before: the default order", on_core[0].vertex, first, blocks},
                              {after, on_core[1].vertex, first + blocks + 1, blocks}};
     for (int i = 0; i < 2; i++)
@@ -54,8 +57,8 @@ static int write_matrices(FILE *out, const struct comparison *comparison,
          "<h2>Who talks to whom</h2>\n<p>Rows and columns are ranks in the order of their cores. "
          "Traffic in an orange square stays in one %s; the rest has to leave it.</p>\n",
          block);
-    const int rc = heatmaps_write(out, comparison->graph, maps, 2,
-                                  (struct heatmap_nouns){"ranks", block, plural}, err);
+    const int rc = heatmaps_write(out, comparison->graph, maps,
+                                  (struct heatmap_nouns){"ranks", blocks_name}, err);
     free(first);
     return rc;
 }
@@ -127,12 +130,12 @@ static int heaviest_crossing(const struct graph *graph, const int32_t *core,
 static void write_pairs(FILE *out, const struct subject *subject,
                         const struct comparison *comparison) {
     const struct machine *machine = comparison->machine;
-    const struct level *level = border_level(machine);
+    const struct level *level = border_level(comparison);
     const int32_t *core = comparison->scores[comparison->best].core;
     struct pair top[HEAVIEST_PAIRS + 1];
     const int count = level ? heaviest_crossing(comparison->graph, core, level, top) : 0;
     if (count == 0) return;
-    if (machine->host_level < 0)
+    if (!is_host_level(machine, level))
         html(out, "<h2>The heaviest pairs that still leave their %s</h2>\n", level->name);
     else
         html(out, "<h2>The heaviest pairs that still cross the network</h2>\n");

@@ -14,14 +14,13 @@ static void write_headline(FILE *out, const struct graph *graph,
     snprintf(remark, sizeof remark, "%s of all traffic",
              share_text(metrics->cut, metrics->total).text);
     html_tile(out, "Cut", rounded_text(amount_value(metrics->cut)).text, remark);
-    html_tile(out, "Communication volume", rounded_text(metrics->volume).text,
-              "vertex copies that clusters need");
+    html_tile(out, "Volume", rounded_text(metrics->volume).text, "vertex copies to send");
     snprintf(figure, sizeof figure, "%.3f", metrics->balance);
-    html_tile(out, "Balance", figure, "fullest cluster over its share");
+    html_tile(out, "Balance", figure, "1 is perfect");
     snprintf(figure, sizeof figure, "%d", metrics->most_neighbours);
     html_tile(out, "Most neighbours", figure, "of any one cluster");
     snprintf(figure, sizeof figure, "%d", metrics->disconnected);
-    html_tile(out, "Disconnected", figure, "clusters in several pieces");
+    html_tile(out, "Disconnected", figure, "clusters in pieces");
     html(out, "</div>\n");
 }
 
@@ -67,11 +66,13 @@ int partition_write_page(FILE *out, const struct subject *subject, const struct 
     if (members_build(part, graph->n, metrics->parts, &members, err) < 0) return -1;
     html_begin(out, "Partition", subject);
     write_headline(out, graph, metrics);
-    html(out, "<h2>Who talks to whom</h2>\n<p>Rows and columns are vertices, sorted by cluster. "
+    html(out, "<h2>Who talks to whom</h2>\n<p>Rows and columns are vertices. "
               "Traffic in an orange square stays in one cluster; the rest is the cut.</p>\n");
-    const struct heatmap map = {"In cluster order", members.vertex, members.first, metrics->parts};
-    const int rc = heatmaps_write(out, graph, &map, 1,
-                                  (struct heatmap_nouns){"vertices", "cluster", "clusters"}, err);
+    const struct heatmap maps[] = {
+        {.caption = "In the order of the input"},
+        {"In cluster order", members.vertex, members.first, metrics->parts}};
+    const int rc =
+        heatmaps_write(out, graph, maps, (struct heatmap_nouns){"vertices", "clusters"}, err);
     members_free(&members);
     if (graph->n) write_sizes(out, metrics);
     html_end(out);

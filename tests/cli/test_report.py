@@ -76,6 +76,9 @@ class Report(Case):
         page = self.report(*self.small(), "--topology", "package:2 core:2 pu:1")
         self.assertIn("still leave their package", page.text)
         self.assertEqual(page.outlines, [[0, 2], [0, 2]])
+        page = self.report(*self.small(), "--topology", "package:2 l3:2 core:2 pu:1", "--nodes", 2)
+        self.assertIn("still leave their l3", page.text)
+        self.assertEqual(page.outlines, [[0, 2], [0, 2]])
         self.write("m", "0\n0\n0\n0\n")
         page = self.report(
             "g.edges",
@@ -91,8 +94,8 @@ class Report(Case):
 
     def test_a_partition(self):
         page = self.report(self.small()[0], "--parts", self.write("p", "1\n0\n1\n1\n"))
-        self.assertEqual(page.maps[0], symmetric({(0, 1): 0, (0, 3): 5, (1, 2): 5, (2, 3): 0}))
-        self.assertEqual(page.outlines[0], [0, 1])
+        self.assertEqual(page.maps[1], symmetric({(0, 1): 0, (0, 3): 5, (1, 2): 5, (2, 3): 0}))
+        self.assertEqual(page.outlines[:2], [[], [0, 1]])
         small, large = (float(column["height"]) for column in page.named("rect"))
         self.assertAlmostEqual(large / small, 3, places=2)
 
