@@ -48,6 +48,7 @@ static int write_labels(FILE *out, const void *context, struct error *err) {
 }
 
 static int run(const struct call *call, struct error *err) {
+    if (!graph_output_format(call, err)) return -1;
     struct graph_input input = {0};
     int rc = read_sum(call, &input, err);
     if (rc == 0 && call_has(call, "labels"))

@@ -46,7 +46,8 @@ struct adjacency_claim {
     const char *path;
     long line;
     int64_t arcs;
-    int64_t first_id; /* of vertex 0, unless the input has labels */
+    int64_t first_id;    /* of vertex 0 */
+    char *const *labels; /* of all vertices in place of that; or NULL */
 };
 
 /* Checks that each pair is listed once from each end, with one weight, and moves the rows into

@@ -12,7 +12,7 @@ int axis_add(struct axis *axis, struct span label, struct error *err) {
 }
 
 static struct span axis_label(const struct axis *axis, int32_t index) {
-    return span_of(label_at(&axis->labels, index));
+    return span_of(axis->labels.text[index]);
 }
 
 /* Whether each of `count` rows or columns has a label of its own. */
@@ -46,7 +46,7 @@ static int apply_ids(const struct axis *rows, const struct axis *columns, const 
         entries->items[i].to = vertex[rows->count + entries->items[i].to];
     }
     if (rc == 0) rc = ids_finish(&ids, path, input, err);
-    labels_free(&ids.labels);
+    names_free(&ids.labels);
     return rc;
 }
 
@@ -54,7 +54,7 @@ static int match_names(const struct axis *rows, const struct axis *columns, cons
                        int32_t *vertex, struct entries *entries, struct error *err) {
     int32_t matched = 0, stray = 0;
     for (int32_t i = 0; i < columns->count; i++) {
-        vertex[i] = labels_find(&rows->labels, axis_label(columns, i));
+        vertex[i] = names_find(&rows->labels, columns->labels.text[i]);
         if (vertex[i] < 0) stray = i;
         matched += vertex[i] >= 0;
     }
@@ -93,6 +93,6 @@ int axes_apply(const struct axis *rows, const struct axis *columns, const char *
     const struct axis *named = rows->count || !square ? rows : columns;
     if (!labels_all(named, entries->rows)) return 0;
     if (counter_counts(named->counter, named->count) && named->counter.first == 0) return 0;
-    input->labels = labels_pack(&named->labels);
+    input->labels = labels_pack(named->labels.text, named->count, named->count);
     return input->labels ? 0 : error_memory(err);
 }

@@ -22,7 +22,7 @@ static inline bool counter_counts(struct counter counter, int32_t count) {
 /* Starts as {0}. Release `labels` at the end. */
 struct axis {
     int32_t count;
-    struct labels labels; /* fewer than `count` if some repeat */
+    struct names labels; /* fewer than `count` if some repeat */
     struct counter counter;
 };
 

@@ -47,8 +47,8 @@ static int choose_weight(const struct table *table, const char *path, const char
         *column = (size_t)number - 1;
     else
         *column = find(table, columns_names(table), (const char *const[]){weight, NULL});
-    if (*column != NO_COLUMN) return 0;
-    return error_at(err, path, 0, "give --weight a name from the header, or a number from 1",
+    if (*column != NO_COLUMN || span_is(span_of(weight), "none")) return 0;
+    return error_at(err, path, 0, "give --weight a name from the header, a number from 1, or none",
                     "there is no column '%s'", weight);
 }
 

@@ -17,7 +17,8 @@ bool columns_name_ends(const struct table *table, struct span row);
 /* The header, or a comment in its place, if its names stand above their columns; else absent. */
 struct span columns_names(const struct table *table);
 
-/* By the names in the header, else by position. `weight` is a name, a number from 1, or NULL. */
+/* By the names in the header, else by position. `weight` is a name, a number from 1, "none" or
+ * NULL. */
 int columns_choose(const struct table *table, const char *path, const char *weight,
                    struct columns *columns, struct error *err);
 

@@ -62,7 +62,7 @@ static int edgelist_read(struct lines *in, const struct graph_request *request,
         if ((rc = read_edge(&reader, in, &input->entries, err)) < 0) break;
     if (rc == 0) rc = table_close(in, table, request->notes, err);
     if (rc == 0) rc = ids_finish(&reader.ids, in->path, input, err);
-    labels_free(&reader.ids.labels);
+    names_free(&reader.ids.labels);
     return rc;
 }
 

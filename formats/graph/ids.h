@@ -7,7 +7,7 @@
 /* Starts as {.request = ...}. Release `labels` at the end. */
 struct ids {
     const struct graph_request *request;
-    struct labels labels;
+    struct names labels;
     bool numbers, names; /* which kinds came */
 };
 

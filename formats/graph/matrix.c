@@ -165,8 +165,8 @@ static int matrix_read(struct lines *in, const struct graph_request *request,
     }
     if (rc == 0 && entries->rows != entries->columns && !request->any_matrix)
         rc = refuse_shape(in, entries->rows, entries->columns, err);
-    labels_free(&reader.rows.labels);
-    labels_free(&reader.columns.labels);
+    names_free(&reader.rows.labels);
+    names_free(&reader.columns.labels);
     free(reader.position);
     return rc;
 }

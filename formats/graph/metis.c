@@ -13,7 +13,6 @@ enum { MAX_PARTS = 16, MIN_PART_BYTES = 1 << 16, PART_BYTES = 1 << 20, QUICK_BYT
 struct header {
     int64_t n, edges, load_count;
     bool sizes, weights; /* whether rows start with a size, and neighbours have a weight */
-    bool padded;         /* the flags have leading zeros, as no other format's numbers do */
     long line;
 };
 
@@ -36,7 +35,7 @@ static int parse_header(struct lines *in, struct header *header, struct error *e
                                         flags % 10 > 1 || flags / 10 % 10 > 1))
         return lines_error(in, err, "the header is VERTICES EDGES, then 001 for edge weights",
                            "the format flags cannot be '%.*s'", SHOWN(word));
-    header->padded = span_length(word) > 1 && *word.at == '0';
+
     header->sizes = flags / 100;
     header->weights = flags % 10;
     const bool loaded = flags / 10 % 10;
@@ -219,10 +218,19 @@ static int metis_read(struct lines *in, const struct graph_request *request,
     reader.rows.graph.load_count = (int32_t)reader.header.load_count;
     int rc = read_rows(&reader, in, err);
     for (size_t i = 0; i < MAX_PARTS; i++) adjacency_free(&reader.parts[i]);
-    const struct adjacency_claim claim = {in->path, reader.header.line, 2 * reader.header.edges, 1};
+    const struct adjacency_claim claim = {in->path, reader.header.line, 2 * reader.header.edges, 1,
+                                          NULL};
     if (rc == 0) rc = adjacency_finish(&reader.rows, claim, request, input, err);
     adjacency_free(&reader.rows);
     return rc;
+}
+
+/* No other format pads its third number with zeros, but not its first. */
+static bool has_padded_flags(struct span line) {
+    struct span word[3];
+    for (int i = 0; i < 3; i++)
+        if (!span_word(&line, &word[i]) || !span_integer(word[i], &(int64_t){0})) return false;
+    return *word[0].at != '0' && *word[2].at == '0' && span_length(word[2]) > 1;
 }
 
 static enum likeness metis_resembles(struct span head, const struct graph_request *request) {
@@ -235,11 +243,12 @@ static enum likeness metis_resembles(struct span head, const struct graph_reques
         if (!has_word(in.rest) || is_comment(span_trim(in.rest))) continue;
         if (header.n)
             rows++;
+        else if (has_padded_flags(in.rest))
+            return CERTAIN;
         else if (parse_header(&in, &header, &unused) < 0)
             return UNLIKE;
     }
-    if (header.n == 0 || rows > header.n) return UNLIKE;
-    return header.padded ? CERTAIN : POSSIBLE;
+    return header.n && rows <= header.n ? POSSIBLE : UNLIKE;
 }
 
 static void metis_write(FILE *out, const struct graph_rows *rows) {

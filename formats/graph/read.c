@@ -43,7 +43,12 @@ static int add_silent_ranks(struct graph_input *input, const char *path, int32_t
     if (input->cluster)
         return error_at(err, path, 0, "give --ranks to partition instead",
                         "--ranks cannot add to a clusters stream");
-    if (input->labels && !labels_extend(&input->labels, n, ranks)) return error_memory(err);
+    if (input->labels) {
+        char **labels = labels_pack(input->labels, n, ranks);
+        if (!labels) return error_memory(err);
+        free(input->labels);
+        input->labels = labels;
+    }
     if (input->entries.columns == n) input->entries.columns = ranks;
     input->entries.rows = ranks;
     return input->graph.start ? grow_graph(&input->graph, ranks, err) : 0;
@@ -80,8 +85,8 @@ static int read_as(const struct graph_format *format, const char *path, struct l
     if (request->weight && format->read && !format->has_columns)
         return error_at(err, path, 0, "leave out --weight",
                         "the %s format has no columns to choose from", format->name);
-    int rc = format->read_path ? format->read_path(path, request, input, err)
-                               : format->read(in, request, input, err);
+    int rc = format->read ? format->read(in, request, input, err)
+                          : format->read_path(path, request, input, err);
     if (rc == 0) rc = complete(input, path, request, err);
     if (rc == 0 && in && in->unfinished)
         note(request->notes,
@@ -121,7 +126,7 @@ int graph_read_path(const char *path, const struct graph_request *request,
                     struct graph_input *input, struct error *err) {
     *input = (struct graph_input){0};
     const struct graph_format *format = request->format ? request->format : format_of_folder(path);
-    if (format && format->read_path)
+    if (format && !format->read)
         return read_as(format, path ? path : "-", NULL, request, input, err);
     struct lines in;
     if (lines_open(&in, path, err) < 0) return -1;

@@ -11,9 +11,10 @@ struct reader {
     struct lines *in;
     struct graph_request request;
     int64_t n, arcs, base;
+    long arcs_line;
     bool labelled, weights;
     struct adjacency rows; /* with labels for neighbours, until they are resolved */
-    struct labels labels;
+    struct names labels;
 };
 
 static int reach_word(struct lines *in, const char *what, struct error *err) {
@@ -30,8 +31,10 @@ static int read_header(struct reader *reader, struct error *err) {
     int64_t version, flags;
     if (take(in, "the version", 0, 0, &version, err) < 0 ||
         take(in, "the number of vertices", 1, MAX_VERTICES, &reader->n, err) < 0 ||
-        take(in, "the number of arcs", 0, 2 * (int64_t)MAX_EDGES, &reader->arcs, err) < 0 ||
-        take(in, "the base", 0, INT32_MAX - MAX_VERTICES, &reader->base, err) < 0 ||
+        take(in, "the number of arcs", 0, 2 * (int64_t)MAX_EDGES, &reader->arcs, err) < 0)
+        return -1;
+    reader->arcs_line = in->line;
+    if (take(in, "the base", 0, INT32_MAX - MAX_VERTICES, &reader->base, err) < 0 ||
         take(in, "the flags", 0, 111, &flags, err) < 0)
         return -1;
     reader->labelled = flags / 100;
@@ -40,15 +43,16 @@ static int read_header(struct reader *reader, struct error *err) {
     return 0;
 }
 
-static struct span decimal(char text[static 24], int64_t value) {
-    return (struct span){text, text + sprintf(text, "%" PRId64, value)};
+static const char *decimal(char text[static 24], int64_t value) {
+    sprintf(text, "%" PRId64, value);
+    return text;
 }
 
 static int read_label(struct reader *reader, struct error *err) {
     int64_t label;
     char text[24];
     if (take(reader->in, "a vertex's label", 0, INT32_MAX, &label, err) < 0) return -1;
-    const int32_t number = labels_add(&reader->labels, decimal(text, label), err);
+    const int32_t number = names_add(&reader->labels, decimal(text, label), err);
     if (number < 0) return -1;
     if (number == reader->rows.graph.n) return 0;
     return lines_error(reader->in, err, "give each vertex its own", "the label %s comes twice",
@@ -82,25 +86,24 @@ static int read_vertex(struct reader *reader, struct error *err) {
     return 0;
 }
 
-static int resolve_labels(struct reader *reader, struct graph_input *input, struct error *err) {
+static int resolve_labels(struct reader *reader, struct error *err) {
     struct graph *graph = &reader->rows.graph;
     char text[24];
     for (int32_t v = 0; v < graph->n; v++)
         for (size_t e = graph->start[v]; e < graph->start[v + 1]; e++)
-            if ((graph->to[e] = labels_find(&reader->labels, decimal(text, graph->to[e]))) < 0)
+            if ((graph->to[e] = names_find(&reader->labels, decimal(text, graph->to[e]))) < 0)
                 return error_at(err, reader->in->path, reader->rows.line[v],
                                 "in a file with labels, neighbours go by their labels",
                                 "no vertex has the label %s", text);
-    input->labels = labels_pack(&reader->labels);
-    return input->labels ? 0 : error_memory(err);
+    return 0;
 }
 
 /* Renumbers the graph, which is in the file's order, by way of its entries. */
-static int order_by_label(const struct labels *labels, struct graph_input *input,
+static int order_by_label(const struct names *labels, struct graph_input *input,
                           struct error *err) {
     struct graph filed = input->graph, *graph = &input->graph;
     *graph = (struct graph){0};
-    free(input->labels);
+
     int rc = labels_sort_into(labels, true, input, err);
     if (rc == 0) rc = graph_build(&input->entries, graph, err);
     if (rc == 0 && filed.load_count) {
@@ -108,7 +111,7 @@ static int order_by_label(const struct labels *labels, struct graph_input *input
         graph->load = array_new(graph->n, sizeof *graph->load);
         if (!graph->load) rc = error_memory(err);
         for (int32_t v = 0; v < graph->n && rc == 0; v++)
-            graph->load[v] = filed.load[labels_find(labels, span_of(input->labels[v]))];
+            graph->load[v] = filed.load[names_find(labels, input->labels[v])];
     }
     graph_free(&filed);
     return rc;
@@ -117,7 +120,7 @@ static int order_by_label(const struct labels *labels, struct graph_input *input
 static int read_graph(struct reader *reader, struct graph_input *input, struct error *err) {
     struct lines *in = reader->in;
     if (read_header(reader, err) < 0) return -1;
-    const struct adjacency_claim claim = {in->path, 2, reader->arcs, reader->base};
+
     while (reader->rows.graph.n < reader->n)
         if (read_vertex(reader, err) < 0) return -1;
     if (lines_end(in, err) < 0) return -1;
@@ -127,7 +130,9 @@ static int read_graph(struct reader *reader, struct graph_input *input, struct e
         return lines_error(in, err, "correct the header",
                            "more than the header's %" PRId64 " vertices", reader->n);
     reader->request.entries |= reader->labelled;
-    if (reader->labelled && resolve_labels(reader, input, err) < 0) return -1;
+    if (reader->labelled && resolve_labels(reader, err) < 0) return -1;
+    const struct adjacency_claim claim = {in->path, reader->arcs_line, reader->arcs, reader->base,
+                                          reader->labels.text};
     if (adjacency_finish(&reader->rows, claim, &reader->request, input, err) < 0) return -1;
     return reader->labelled ? order_by_label(&reader->labels, input, err) : 0;
 }
@@ -138,7 +143,7 @@ static int scotch_read(struct lines *in, const struct graph_request *request,
     reader.request.any_matrix = false;
     const int rc = read_graph(&reader, input, err);
     adjacency_free(&reader.rows);
-    labels_free(&reader.labels);
+    names_free(&reader.labels);
     return rc;
 }
 

@@ -44,7 +44,7 @@ int graph_sum_add(struct graph_input *sum, struct graph_input *term, double fact
                          "the inputs do not have the same vertex labels");
     struct entries pairs = {.rows = sum->graph.n > term->graph.n ? sum->graph.n : term->graph.n};
     struct graph total;
-    const bool built = add_pairs(&pairs, &sum->graph, 1, err) == 0 &&
+    const bool built = (!sum->graph.start || add_pairs(&pairs, &sum->graph, 1, err) == 0) &&
                        add_pairs(&pairs, &term->graph, factor, err) == 0 &&
                        graph_build(&pairs, &total, err) == 0;
     entries_free(&pairs);

@@ -124,20 +124,20 @@ static bool survey_rows(const struct adjacency *rows, int threads, struct tally 
     return true;
 }
 
-static int64_t id_in_file(int32_t v, struct adjacency_claim claim, char *const *labels) {
-    return labels ? strtoll(labels[v], NULL, 10) : claim.first_id + v;
+static int64_t id_in_file(int32_t v, struct adjacency_claim claim) {
+    return claim.labels ? strtoll(claim.labels[v], NULL, 10) : claim.first_id + v;
 }
 
 /* Fails at the first arc that is repeated or has no equal reverse. */
 static int find_fault(const struct adjacency *rows, struct adjacency_claim claim,
-                      char *const *labels, struct error *err) {
+                      struct error *err) {
     const struct graph *graph = &rows->graph;
     for (int32_t v = 0; v < graph->n; v++)
         for (size_t e = graph->start[v]; e < graph->start[v + 1]; e++) {
             const int32_t u = graph->to[e];
             const int32_t *back = bsearch(&v, graph->to + graph->start[u],
                                           graph->start[u + 1] - graph->start[u], sizeof v, by_id);
-            const int64_t own = id_in_file(v, claim, labels), other = id_in_file(u, claim, labels);
+            const int64_t own = id_in_file(v, claim), other = id_in_file(u, claim);
             if (e + 1 < graph->start[v + 1] && graph->to[e + 1] == u)
                 return error_at(err, claim.path, rows->line[v],
                                 "list it once, with the summed weight",
@@ -207,8 +207,7 @@ int adjacency_finish(struct adjacency *rows, struct adjacency_claim claim,
     struct tally tally;
     if (request->entries && entries_of_rows(graph, &input->entries, err) < 0) return -1;
     if (!survey_rows(rows, request->threads, &tally)) return error_memory(err);
-    if ((tally.balance || tally.repeats) && find_fault(rows, claim, input->labels, err) < 0)
-        return -1;
+    if ((tally.balance || tally.repeats) && find_fault(rows, claim, err) < 0) return -1;
     /* Writers count a loop as no arc, one or two. */
     const int64_t listed = (int64_t)rows->arcs,
                   loops = tally.strays ? (int64_t)drop_strays(rows) : 0;

@@ -35,8 +35,9 @@ LAYOUTS = {
     "edges": "0 1 5 / 1 2 2.5 / 2 3 7000 / 3 0 1",
     "edges, typed": "# mine / 0\t1 2 /  / 1  0\t3 # back / 1 2 25e-1 / 2\t3\t7000 / 3 0 1 / 2 2 8",
     "edges from savetxt": "0.0e+00 1.0e+00 5.0e+00 / 1.0 2.0 2.5 / 2.0 3.0 7e3 / 3.0 0.0 1.0",
-    "edges under a title": "Run 7 on the new cluster /  / a b w / 0 1 5 / 1 2 2.5 / 2 3 7000 / 3 0 1",
-    "edges with more columns": "rank,peer,volume,kind / 0,1,5,p2p / 1,2,2.5,a;b / 2,3,7000,p2p / 3,0,1,a;b",
+    "edges under a title": "Run 7 of the new job /  / a b w / 0 1 5 / 1 2 2.5 / 2 3 7000 / 3 0 1",
+    "edges with more columns": "rank,peer,volume,kind / 0,1,5,p2p / 1,2,2.5,a;b / "
+    "2,3,7000,p2p / 3,0,1,a;b",
     "edges in another order": "count,bytes,Dst Rank,Src Rank / 9,5,1,0 / 9,2.5,2,1 / 9,7000,3,2 / "
     "9,1,0,3",
     "edges from pandas": ",source,target,weight / 0,0,1,5 / 1,1,2,2.5 / 2,2,3,7000 / 3,3,0,1",
@@ -283,6 +284,7 @@ class Ids(Reading):
         for column in "Calls", 4:
             self.assertEqual(self.read(text, "--weight", column)[1], {(0, 1): 3, (1, 2): 4})
         self.assertEqual(self.read(text, "--unweighted")[1], {(0, 1): 1})
+        self.assertEqual(self.read("0 1 {}\n1 0 {}\n", "--weight", "none")[1], {(0, 1): 2})
         self.refused("convert", "--weight", "time", stdin=text, saying="no column 'time'")
         self.refused("convert", "--weight", "2", stdin=text, saying="holds ids")
         self.refused("convert", "--weight", "3", stdin="2 1 001\n2 5\n1 5\n", saying="no columns")
@@ -293,6 +295,7 @@ class Limits(Case):
     def test_claimed_sizes_are_refused_before_memory_is_spent(self):
         for name, content, saying in [
             ("a.graph", "2000000000 1\n2\n1\n", "100000000"),
+            ("a.txt", "2000000000 1 001\n", "number of vertices"),
             ("a.graph", "99999999 249999999\n2\n1\n", "ends after 2"),
             ("a.graph", "2 1 10 2000000000\n", "64"),
             ("a.grf", "0\n99999999 499999999\n0 000\n400000000 1\n", "ends before"),

@@ -4,10 +4,9 @@
 #include "tests/unit/unit.h"
 
 static const struct graph_format *reader_named(const char *name) {
-    const struct graph_format *format;
-    for (size_t i = 0; (format = graph_reader_at(i)); i++)
-        if (strcmp(format->name, name) == 0) break;
-    return format;
+    size_t i = 0;
+    while (strcmp(graph_reader_at(i)->name, name) != 0) i++;
+    return graph_reader_at(i);
 }
 
 static int read_text(const char *text, size_t size, struct graph_request request,
@@ -43,6 +42,10 @@ static void assert_reads_as(const char *text, struct graph_request request,
     assert_memory_equal(input.graph.start, graph->start, (graph->n + 1) * sizeof *graph->start);
     assert_memory_equal(input.graph.to, graph->to, arcs * sizeof *graph->to);
     assert_memory_equal(input.graph.weight, graph->weight, arcs * sizeof *graph->weight);
+    assert_int_equal(input.graph.load_count, graph->load_count);
+    if (graph->load)
+        assert_memory_equal(input.graph.load, graph->load,
+                            sizeof *graph->load * graph->n * graph->load_count);
     graph_input_free(&input);
 }
 
@@ -83,6 +86,9 @@ static void test_threads_change_neither_graph_nor_error(void **state) {
     (void)state;
     struct rng rng = {5};
     struct graph graph = random_graph(&rng, 20000, 120000, 1000000);
+    graph.load_count = 2;
+    graph.load = must_allocate(2 * (size_t)graph.n, sizeof *graph.load);
+    for (int32_t i = 0; i < 2 * graph.n; i++) graph.load[i] = rng_below(&rng, 100);
     char *text = written(reader_named("metis"), &graph);
     const size_t size = strlen(text);
     for (int threads = 1; threads < 30; threads = 2 * threads + threads / 2)
