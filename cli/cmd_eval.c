@@ -196,7 +196,7 @@ static int run_eval(const struct call *call, struct error *err) {
 const struct command eval_command = {
     .name = "eval",
     .operands = "[GRAPH]",
-    .summary = "score mappings or a partition, and show where the traffic goes",
+    .summary = "Score mappings or a partition, and show where the traffic goes",
     .example = "mapctl eval traffic.graph --mapping job.map --hierarchy 4:2:8 --report job.html",
     .options = {eval_options, output_options, input_options, machine_options, plan_options},
     .max_operands = 1,
