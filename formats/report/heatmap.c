@@ -74,7 +74,7 @@ static void write_borders(FILE *out, const struct heatmap *map, struct view view
 
 static void write_figure(FILE *out, struct drawing *drawing, const struct heatmap *map, int index,
                          struct view view, double most) {
-    const double extent = view.rows ? (double)view.rows / view.span : 1;
+    const double extent = (double)view.rows / view.span;
     const int32_t blocks = blocks_in(map, view.rows);
     html(out,
          "<figure><figcaption>%s</figcaption>\n"
@@ -90,7 +90,7 @@ static void write_figure(FILE *out, struct drawing *drawing, const struct heatma
 
 static void write_view(FILE *out, struct drawing *drawing, const struct heatmap maps[2],
                        int32_t rows) {
-    struct view view = {.rows = rows, .span = rows ? (rows + MOST_CELLS - 1) / MOST_CELLS : 1};
+    struct view view = {.rows = rows, .span = (rows + MOST_CELLS - 1) / MOST_CELLS};
     view.side = (rows + view.span - 1) / view.span;
     double most = 0;
     for (int i = 0; i < 2; i++) {
@@ -104,7 +104,7 @@ static void write_view(FILE *out, struct drawing *drawing, const struct heatmap 
     char meaning[128];
     snprintf(meaning, sizeof meaning, "Traffic in a cell of %d \u00d7 %d %s", view.span, view.span,
              drawing->nouns.vertices);
-    html_legend(out, most, meaning);
+    html_legend(out, most, view.span > 1 ? meaning : "Traffic of a pair");
 }
 
 /* The rows of the first few blocks that are not empty. */

@@ -74,7 +74,7 @@ int partition_write_page(FILE *out, const struct subject *subject, const struct 
     const int rc =
         heatmaps_write(out, graph, maps, (struct heatmap_nouns){"vertices", "clusters"}, err);
     members_free(&members);
-    if (graph->n) write_sizes(out, metrics);
+    write_sizes(out, metrics);
     html_end(out);
     return rc;
 }

@@ -32,6 +32,7 @@ static double percent_less(struct amount before, struct amount after) {
 struct amount_text change_text(struct amount before, struct amount after) {
     if (amount_compare(before, after) == 0) return (struct amount_text){"same"};
     if (amount_value(before) == 0) return (struct amount_text){"more"};
+    if (fabs(percent_less(before, after)) < 0.05) return (struct amount_text){"about same"};
     struct amount_text out;
     snprintf(out.text, sizeof out.text, "%+.1f%%", -percent_less(before, after));
     return out;

@@ -12,7 +12,7 @@ struct amount_text rounded_text(long double value);
 /* "12.3%"; what is neither nothing nor all never reads as 0% or 100%. */
 struct amount_text share_text(struct amount part, struct amount whole);
 
-/* "+4.0%", "-12.3%" or "same". */
+/* "+4.0%", "-12.3%", "about same" or "same". */
 struct amount_text change_text(struct amount before, struct amount after);
 
 /* The levels worth a figure: all, but not the lowest if all traffic crosses it in every score. */
