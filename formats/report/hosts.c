@@ -112,7 +112,7 @@ int hosts_write(FILE *out, const struct comparison *comparison, const struct mem
     html(out, "<h2>The machine</h2>\n<p>The ranks of <code>%s</code> in the order of their cores",
          drawing.score->name);
     if (drawing.frames) html(out, ", with a frame around each %s", drawing.frames->name);
-    if (shown < used) html(out, ". These are the %d busiest of %d hosts in use", shown, used);
+    if (shown < used) html(out, ". The page has room for the busiest %d of %d hosts", shown, used);
     html(out, ".</p>\n");
     if (drawing.border) {
         char meaning[128];

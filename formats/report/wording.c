@@ -88,6 +88,7 @@ struct sentence bound_sentence(const struct comparison *comparison) {
     const double room = percent_less(best->cost, comparison->bound);
     if (amount_value(best->cost) == 0 || room < 1e-9)
         return sentence("No mapping costs less than %s.", best->name);
-    return sentence("No mapping costs less than %s, so at most %.0f%% could still come off %s.",
-                    amount_text(comparison->bound).text, ceil(room), best->name);
+    return sentence("No mapping costs less than %s, so at most %.0f%% could still come off %s.%s",
+                    amount_text(comparison->bound).text, ceil(room), best->name,
+                    room > 10 ? " The real room may be much smaller." : "");
 }

@@ -108,7 +108,7 @@ class Report(Case):
             graph, "--mapping", cores, "--mapping-format", "list", "--hierarchy", "2500:40"
         )
         self.assertEqual([len(outlines) for outlines in page.outlines], [0, 0, 12, 12])
-        self.assertIn("36 busiest of 2500 hosts", page.text)
+        self.assertIn("busiest 36 of 2500 hosts", page.text)
         parts = self.write("p", "".join(f"{rng.randrange(5000)}\n" for _ in range(n)))
         self.assertIn("stands for 40 clusters", self.report(graph, "--parts", parts).text)
 
