@@ -14,7 +14,9 @@ class MachineCase(Case):
     def levels(self, *words, **options):
         """As text: each level's name, count and distance, top first."""
         levels = self.machine(*words, **options)["levels"]
-        return " ".join(f"{level['name']}:{level['count']}@{level['distance']:g}" for level in levels)
+        return " ".join(
+            f"{level['name']}:{level['count']}@{level['distance']:g}" for level in levels
+        )
 
     def hosts(self, *words, key="cores", **options):
         return [(host["name"], host[key]) for host in self.machine(*words, **options)["host_list"]]
@@ -31,7 +33,9 @@ class MachineCase(Case):
         return [(row[1], int(row[2]), row[3]) for row in rows]
 
     def assert_reads_back(self, *words, **options):
-        copy = self.write("copy.yaml", self.mapctl("topology", "--format", "yaml", *words, **options).stdout)
+        copy = self.write(
+            "copy.yaml", self.mapctl("topology", "--format", "yaml", *words, **options).stdout
+        )
         for form in ("text", "json", "yaml"):
             self.assertEqual(
                 self.mapctl("topology", "--format", form, "--topology", copy).stdout,

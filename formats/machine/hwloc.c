@@ -33,6 +33,21 @@ static int refuse_xml(const char *path, const char *xml, struct error *err) {
                     "not a valid hwloc XML topology");
 }
 
+static bool holds(struct span text, const char *part) {
+    return memmem(text.at, span_length(text), part, strlen(part));
+}
+
+/* hwloc crashes on an object that has a set of CPUs or NUMA nodes without the complete one. */
+static bool is_complete(const char *xml) {
+    for (struct span tag = {xml, xml}; (tag.at = strstr(tag.end, "<object"));) {
+        tag.end = strchrnul(tag.at, '>');
+        if (holds(tag, "cpuset=") != holds(tag, "complete_cpuset=") ||
+            holds(tag, "nodeset=") != holds(tag, "complete_nodeset="))
+            return false;
+    }
+    return strstr(xml, "</topology>");
+}
+
 int host_from_xml(struct lines *in, struct host_kind *out, struct error *err) {
     struct span xml;
     if (whole_file(in, &xml, err) < 0) return -1;
@@ -40,7 +55,7 @@ int host_from_xml(struct lines *in, struct host_kind *out, struct error *err) {
     hwloc_topology_t topology;
     if (begin(&topology, true, err) < 0) return -1;
     const bool loaded =
-        strstr(xml.at, "</topology>") &&
+        is_complete(xml.at) &&
         hwloc_topology_set_xmlbuffer(topology, xml.at, (int)span_length(xml) + 1) == 0 &&
         hwloc_topology_load(topology) == 0;
     const int rc =

@@ -88,7 +88,7 @@ static void write_details(FILE *out, const struct host_kind *kind, struct number
 }
 
 static int compare_sorts(const struct host *x, const struct host *y) {
-    return x->kind != y->kind ? x->kind - y->kind : x->max_ranks - y->max_ranks;
+    return x->kind != y->kind ? x->kind - y->kind : y->max_ranks - x->max_ranks;
 }
 
 static int compare_hosts(const void *a, const void *b) {

@@ -18,9 +18,15 @@ class Allocation(MachineCase):
 
     def test_tasks_limit_the_ranks(self):
         job = self.slurm("n[08-10],login", "2(x3),1")
-        self.assertEqual(self.hosts(*HOST, key="max_ranks", env=job), [("n08", 2), ("n09", 2), ("n10", 2), ("login", 1)])
+        self.assertEqual(
+            self.hosts(*HOST, key="max_ranks", env=job),
+            [("n08", 2), ("n09", 2), ("n10", 2), ("login", 1)],
+        )
         self.assertEqual(self.hosts(*HOST, "--nodes", 1, key="max_ranks", env=job), [("n08", 2)])
-        self.assertEqual(self.hosts(*HOST, "--hosts", "login,x", key="max_ranks", env=job), [("login", 1), ("x", 0)])
+        self.assertEqual(
+            self.hosts(*HOST, "--hosts", "login,x", key="max_ranks", env=job),
+            [("login", 1), ("x", 0)],
+        )
         self.assertEqual(self.names(*HOST, "--nodes", 5, env=job), "+n0 +n1 +n2 +n3 +n4")
         step = self.slurm("a,b", "1", SLURM_STEP_NODELIST="a")
         self.assertEqual(self.hosts(*HOST, key="max_ranks", env=step), [("a", 0), ("b", 0)])
@@ -33,7 +39,12 @@ class Allocation(MachineCase):
 
     def test_only_guesses_are_called_assumed(self):
         here = {"HWLOC_SYNTHETIC": "core:4 pu:1", "SLURMD_NODENAME": "a"}
-        for words, hosts, assumed in (((), "a", False), ((), "b", True), ((), "a,b", True), (HOST, "a,b", False)):
+        for words, hosts, assumed in (
+            ((), "a", False),
+            ((), "b", True),
+            ((), "a,b", True),
+            (HOST, "a,b", False),
+        ):
             job = self.slurm(hosts, **here)
             self.assertEqual(self.machine(*words, env=job)["assumed"], assumed)
             self.assertEqual("--gather" in self.mapctl("topology", *words, env=job).stderr, assumed)
@@ -44,9 +55,15 @@ class Allocation(MachineCase):
             self.assertEqual(self.names("--hierarchy", "2:4", env=self.slurm(hosts)), "+n0 +n1")
 
     def test_pbs(self):
-        job = {"PBS_NODEFILE": str(self.write("nodes", "n02.site\r\nn02.site\r\n\r\nn01.site\r\nn02.site"))}
+        job = {
+            "PBS_NODEFILE": str(
+                self.write("nodes", "n02.site\r\nn02.site\r\n\r\nn01.site\r\nn02.site")
+            )
+        }
         for machine in (HOST, ("--topology", DATA / "cluster.yaml")):
-            self.assertEqual(self.hosts(*machine, key="max_ranks", env=job), [("n02.site", 3), ("n01.site", 1)])
+            self.assertEqual(
+                self.hosts(*machine, key="max_ranks", env=job), [("n02.site", 3), ("n01.site", 1)]
+            )
 
     def test_a_broken_allocation(self):
         for job, saying in (
@@ -62,9 +79,14 @@ class Allocation(MachineCase):
     def test_the_network_of_the_site_is_the_default(self):
         self.write("topology.conf", (DATA / "topology.conf").read_text())
         self.assertRegex(self.levels(*HOST, env=self.slurm("n[04-06]")), "^switch:2@200 host:3")
-        self.assertRegex(self.levels(*HOST, "--network", "none", env=self.slurm("n[04-06]")), "^host")
+        self.assertRegex(
+            self.levels(*HOST, "--network", "none", env=self.slurm("n[04-06]")), "^host"
+        )
         self.assertRegex(self.levels(*HOST, env=self.slurm("n[04-06],x")), "^host")
-        self.assertIn("'x' is not in the network", self.mapctl("topology", *HOST, env=self.slurm("n04,x")).stderr)
+        self.assertIn(
+            "'x' is not in the network",
+            self.mapctl("topology", *HOST, env=self.slurm("n04,x")).stderr,
+        )
 
 
 class Network(MachineCase):
@@ -80,13 +102,15 @@ class Network(MachineCase):
             words = "--hierarchy", "1", *NETWORK, "--hosts", hosts
             self.assertEqual((self.names(*words), self.levels(*words)), (names, levels))
             self.assert_reads_back(*words)
-        self.refused("topology", *HOST, *NETWORK, "--hosts", "n17", saying="'n17' is not in the network")
+        self.refused(
+            "topology", *HOST, *NETWORK, "--hosts", "n17", saying="'n17' is not in the network"
+        )
 
     def test_files_as_sites_write_them(self):
         for text in (
             "SwitchName=s0 Nodes=a,b\nSwitchName=s1 Nodes=c[1,2]\n",
             "# ours\r\nswitchname=top\tSWITCHES=s[0-1] LinkSpeed=9 # root\r\n\r\n"
-            "SwitchName=s0 Nodes=a,\\\r\nb\r\nSwitchName=s1 Nodes=\"c1,c2,a\"",
+            'SwitchName=s0 Nodes=a,\\\r\nb\r\nSwitchName=s1 Nodes="c1,c2,a"',
             "SwitchName=s0 Level=0 Nodes=a,b\nSwitchName=s1 Level=0 Nodes=c[1-2]\n"
             "SwitchName=p Level=1 Nodes=a,b,c[1-2] Switches=s[0-1]\nSwitchName=q Switches=s[0-1]",
             "BlockName=b1 Nodes=a,b\nBlockName=b2 Nodes=c[1-2]\nBlockName=spare\nBlockSizes=2",

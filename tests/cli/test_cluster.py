@@ -22,14 +22,18 @@ def random_cluster(rng):
     for name in names:
         kind, count = rng.choice([("small", 2), ("big", 8), ("odd", 8)])
         cpus = ",".join(map(str, rng.sample(range(count), rng.randint(1, count))))
-        lines.append(f"- {{names: {name}, kind: {kind}, cpus: '{cpus}', ranks: {rng.randint(1, 2)}}}")
+        lines.append(
+            f"- {{names: {name}, kind: {kind}, cpus: '{cpus}', ranks: {rng.randint(1, 2)}}}"
+        )
 
     def switch(hosts, depth):
         if depth > 3 or (depth and rng.random() < 0.3):
             return f"'{','.join(hosts)}'"
         cut = rng.randint(0, len(hosts))
         parts = [part for part in (hosts[:cut], hosts[cut:]) if part]
-        return "{" + ", ".join(f"{part[0]}-{depth}: {switch(part, depth + 1)}" for part in parts) + "}"
+        return (
+            "{" + ", ".join(f"{part[0]}-{depth}: {switch(part, depth + 1)}" for part in parts) + "}"
+        )
 
     return "\n".join([*lines, "switches: " + switch(rng.sample(names, len(names)), 0)])
 
@@ -40,10 +44,17 @@ class Cluster(MachineCase):
 
     def test_the_example(self):
         example = "--topology", DATA / "cluster.yaml"
-        self.assertEqual(self.levels(*example), "switch:2@150 host:6@100 package:11@10 l3:18@4 core:72@1")
-        self.assertEqual(self.hosts(*example, "--hosts", "n04,g2,n01"), [("n04", 8), ("n01", 16), ("g2", 8)])
+        self.assertEqual(
+            self.levels(*example), "switch:2@150 host:6@100 package:11@10 l3:18@4 core:72@1"
+        )
+        self.assertEqual(
+            self.hosts(*example, "--hosts", "n04,g2,n01"), [("n04", 8), ("n01", 16), ("g2", 8)]
+        )
         self.assertEqual(self.names(*example, "--nodes", 2), "n01 n02")
-        self.assertEqual(self.levels(*example, "--hosts", "g[1-2]", "--distances", "host=40"), "host:2@40 package:4@10 core:16@1")
+        self.assertEqual(
+            self.levels(*example, "--hosts", "g[1-2]", "--distances", "host=40"),
+            "host:2@40 package:4@10 core:16@1",
+        )
         self.assertNotIn("switch", self.levels(*example, "--network", "none"))
         self.refused("topology", *example, "--hosts", "n05", saying="'n05' is not in the cluster")
         self.refused("topology", *example, "--nodes", 7, saying=["7 hosts", "has 6"])
@@ -57,27 +68,47 @@ class Cluster(MachineCase):
         self.assertEqual(cpus, ["0-1", "2-3", "4", "5", "6", "7"])
 
     def test_allowed_cpus_number_the_cores_anew(self):
-        text = HEAD + "hosts:\n- {names: a, kind: big, cpus: 0-1}\n- {names: b, kind: big, cpus: '3,6-7'}"
-        self.assertEqual(self.cores(*self.cluster(text)), [("a", 0, "0-1"), ("b", 0, "3"), ("b", 1, "6-7")])
+        text = (
+            HEAD
+            + "hosts:\n- {names: a, kind: big, cpus: 0-1}\n- {names: b, kind: big, cpus: '3,6-7'}"
+        )
+        self.assertEqual(
+            self.cores(*self.cluster(text)), [("a", 0, "0-1"), ("b", 0, "3"), ("b", 1, "6-7")]
+        )
 
     def test_as_users_save_it(self):
         clean = self.machine(*self.cluster(HEAD + HOSTS))
-        for text in ("\ufeff" + (HEAD + HOSTS).replace("\n", "\r\n"), f"# ours\n---\n{HOSTS}\n{HEAD}...\n", HEAD + HOSTS.replace("hosts", "Hosts")):
+        for text in (
+            "\ufeff" + (HEAD + HOSTS).replace("\n", "\r\n"),
+            f"# ours\n---\n{HOSTS}\n{HEAD}...\n",
+            HEAD + HOSTS.replace("hosts", "Hosts"),
+        ):
             self.assertEqual(self.machine(*self.cluster(text)), clean)
         self.assertEqual(self.machine("--topology", "-", stdin=HEAD + HOSTS), clean)
 
     def test_what_is_written_reads_back(self):
         self.assert_reads_back()
         self.assert_reads_back("--topology", DATA / "cluster.yaml")
-        self.assert_reads_back("--hierarchy", "2:1:3:2:2", "--nodes", 6, "--distances", "9:5:2.25:0.1")
+        self.assert_reads_back(
+            "--hierarchy", "2:1:3:2:2", "--nodes", 6, "--distances", "9:5:2.25:0.1"
+        )
         for seed in range(25):
             with self.subTest(seed):
                 self.assert_reads_back(*self.cluster(random_cluster(random.Random(seed))))
 
     def test_the_sample_of_version_1(self):
-        self.assertEqual(self.levels("--topology", SAMPLE), "switch:2@150 host:4@100 package:6@10 l2:8@2 core:22@1")
+        self.assertEqual(
+            self.levels("--topology", SAMPLE),
+            "switch:2@150 host:4@100 package:6@10 l2:8@2 core:22@1",
+        )
         text = self.mapctl("topology", "--topology", SAMPLE).stdout
-        for part in ("21 cores", "slower cores 2-5", "mask: cores 5", "(amd) near cores 4-7", "most 3 ranks"):
+        for part in (
+            "21 cores",
+            "slower cores 2-5",
+            "mask: cores 5",
+            "(amd) near cores 4-7",
+            "most 3 ranks",
+        ):
             self.assertIn(part, text)
 
     def test_a_file_cut_anywhere_is_refused(self):
@@ -129,13 +160,32 @@ class Cluster(MachineCase):
 
     def test_gathered_lines_in_any_order(self):
         lines = [
-            self.mapctl("topology", "--gather", env={"SLURMD_NODENAME": name, "HWLOC_SYNTHETIC": kind, "SLURM_JOB_NODELIST": "n[9-11]"}).stdout
-            for name, kind in (("n10", "core:4 pu:2"), ("n9", "core:2 pu:1"), ("n11", "core:2 pu:1"))
+            self.mapctl(
+                "topology",
+                "--gather",
+                env={
+                    "SLURMD_NODENAME": name,
+                    "HWLOC_SYNTHETIC": kind,
+                    "SLURM_JOB_NODELIST": "n[9-11]",
+                },
+            ).stdout
+            for name, kind in (
+                ("n10", "core:4 pu:2"),
+                ("n9", "core:2 pu:1"),
+                ("n11", "core:2 pu:1"),
+            )
         ]
         gathered = self.cluster("".join(lines))
         self.assertEqual(self.hosts(*gathered), [("n9", 2), ("n10", 4), ("n11", 2)])
-        self.assertEqual(self.names(*gathered, env={"SLURM_JOB_NODELIST": "n[11,9,10]"}), "n11 n9 n10")
-        self.refused("topology", *gathered, env={"SLURM_JOB_NODELIST": "n[9-12]"}, saying="'n12' of the allocation")
+        self.assertEqual(
+            self.names(*gathered, env={"SLURM_JOB_NODELIST": "n[11,9,10]"}), "n11 n9 n10"
+        )
+        self.refused(
+            "topology",
+            *gathered,
+            env={"SLURM_JOB_NODELIST": "n[9-12]"},
+            saying="'n12' of the allocation",
+        )
         self.refused("topology", "--gather", "--nodes", 2, saying="no --nodes", status=2)
         self.refused("topology", "--gather", "-o", "f", saying="stdout", status=2)
 

@@ -81,8 +81,11 @@ class Hierarchy(MachineCase):
                 self.refused("topology", "--hierarchy", *words.split(), saying=saying, status=2)
 
     def test_limits_of_the_whole_machine(self):
+        self.refused("topology", "--topology", "pu:64", "--nodes", 300000, saying="more cores")
         self.refused("topology", "--hierarchy", "2000000:2", saying="limit of 1048576")
-        self.refused("topology", "--hierarchy", "1024", "--nodes", "20000", saying="limit of 16777216")
+        self.refused(
+            "topology", "--hierarchy", "1024", "--nodes", "20000", saying="limit of 16777216"
+        )
 
 
 class Tleaf(MachineCase):
@@ -90,7 +93,9 @@ class Tleaf(MachineCase):
         for text in ("tleaf 3 2 90 3 9 4 1", "\ufefftleaf\r\n3\r\n\r\n2\t90 3 9\r\n4 1\r\n"):
             path = self.write("m.tgt", text)
             self.assertEqual(self.levels("--topology", path), "host:2@100 package:6@10 core:24@1")
-        self.assertEqual(self.levels("--topology", path, "--nodes", 6), "switch:2@100 host:6@10 core:24@1")
+        self.assertEqual(
+            self.levels("--topology", path, "--nodes", 6), "switch:2@100 host:6@10 core:24@1"
+        )
 
     def test_part_of_a_tleaf(self):
         path = self.write("m.tgt", "sub 4 9 1 2 3\ntleaf 2 3 9 4 1\n")
@@ -105,9 +110,13 @@ class Tleaf(MachineCase):
         ring = "".join(f"2 {(v + 7) % 8} {(v + 1) % 8}\n" for v in range(8))
         graph = self.write("ring.grf", f"0\n8 16\n0 000\n{ring}")
         packed = self.write("packed.map", "8\n" + "".join(f"{v} {v}\n" for v in range(8)))
-        cost = re.search(r"CommExpan=\S+\s+\((\d+)\)", self.execute("gmtst", graph, target, packed).stdout)
+        cost = re.search(
+            r"CommExpan=\S+\s+\((\d+)\)", self.execute("gmtst", graph, target, packed).stdout
+        )
         mapping = self.write("packed.list", "".join(f"{v}\n" for v in range(8)))
-        ours = self.mapctl("eval", graph, "--topology", target, "--mapping", mapping, "--format", "json")
+        ours = self.mapctl(
+            "eval", graph, "--topology", target, "--mapping", mapping, "--format", "json"
+        )
         self.assertRegex(ours.stdout, rf'"cost": ?{cost[1]}\b')
 
     def test_bad_files(self):
@@ -128,7 +137,9 @@ class Tleaf(MachineCase):
     @needs_shared
     def test_real_files(self):
         for name, cores in (("netloc-tleaf.tgt", 2304), ("netloc-sub-tleaf.tgt", 64)):
-            self.assertEqual(self.machine("--topology", SHARED / "real/graphs" / name)["cores"], cores)
+            self.assertEqual(
+                self.machine("--topology", SHARED / "real/graphs" / name)["cores"], cores
+            )
 
 
 class Hwloc(MachineCase):
@@ -160,13 +171,16 @@ class Hwloc(MachineCase):
 
     def test_gpus_are_in_pci_order_beside_their_cores(self):
         text = self.mapctl("topology", "--topology", DATA / "gpu-node.xml").stdout
-        self.assertEqual(re.findall(r"\(nvidia\) near cores (.*)", text), ["4-7", "4-7", "0-3", "0-3"])
+        self.assertEqual(
+            re.findall(r"\(nvidia\) near cores (.*)", text), ["4-7", "4-7", "0-3", "0-3"]
+        )
 
     def test_a_bad_source_never_becomes_this_host(self):
         xml = (DATA / "node.xml").read_text()
         for source, saying in (
             ("missing.xml", "cannot open"),
             (self.write("cut.xml", xml[:3000]), "not a valid hwloc XML"),
+            (self.write("bare.xml", re.sub(r'complete_cpuset="\w+"', "", xml)), "not a valid"),
             (self.write("other.xml", "<html></html>"), "not a valid hwloc XML"),
             (self.write("new.xml", xml.replace('version="2.0"', 'version="9.0"')), "version 9"),
             (DATA / "topology.conf", "--network"),
@@ -177,7 +191,13 @@ class Hwloc(MachineCase):
         ):
             for parser in "01":
                 with self.subTest(source):
-                    self.refused("topology", "--topology", source, saying=saying, env={"HWLOC_LIBXML": parser})
+                    self.refused(
+                        "topology",
+                        "--topology",
+                        source,
+                        saying=saying,
+                        env={"HWLOC_LIBXML": parser},
+                    )
         self.refused("topology", saying="cannot open", env={"HWLOC_XMLFILE": "missing.xml"})
         self.refused("topology", saying="HWLOC_SYNTHETIC", env={"HWLOC_SYNTHETIC": "kore:2"})
 
@@ -191,10 +211,14 @@ class Hwloc(MachineCase):
         _, core, cpus = self.cores()[-1]
         graph = self.write("one.graph", "1 0\n\n")
         table = self.execute("taskset", "-c", cpus, MAPCTL, "map", graph).stdout
-        self.assertIn(["0", "localhost", str(core), cpus], [row.split()[:4] for row in table.splitlines()])
+        self.assertIn(
+            ["0", "localhost", str(core), cpus], [row.split()[:4] for row in table.splitlines()]
+        )
 
     def test_the_manual_examples(self):
-        examples = re.findall("^mapctl (topology .*)", (ROOT / "man/mapctl-topology.1").read_text(), re.M)
+        examples = re.findall(
+            "^mapctl (topology .*)", (ROOT / "man/mapctl-topology.1").read_text(), re.M
+        )
         (self.folder / "data").symlink_to(ROOT / "data")
         tree, regular = (self.mapctl(*shlex.split(example)).stdout for example in examples)
         self.assertIn("8 hosts, 128 cores", tree)
@@ -208,7 +232,12 @@ class RealHosts(MachineCase):
         table = re.findall(r"^\| (\S+\.xml\S*) \|(.*)", (REAL / "README.md").read_text(), re.M)
         self.assertEqual({name for name, _ in table}, {path.name for path in REAL.glob("*.xml*")})
         for name, cells in table:
-            if "hwloc3" in name and subprocess.run([MAPCTL, "topology", "--topology", REAL / name], capture_output=True).returncode:
+            if (
+                "hwloc3" in name
+                and subprocess.run(
+                    [MAPCTL, "topology", "--topology", REAL / name], capture_output=True
+                ).returncode
+            ):
                 self.refused("topology", "--topology", REAL / name, saying="XML of version 3")
             else:
                 yield REAL / name, [int(cell.split()[0]) for cell in cells.split("|")[:6]]
@@ -217,7 +246,9 @@ class RealHosts(MachineCase):
         for path, (packages, _, caches, cores, cpus, gpus) in self.rows():
             with self.subTest(path.name):
                 machine = self.machine("--topology", path)
-                self.assertEqual([machine[key] for key in ("cores", "cpus", "gpus")], [cores, cpus, gpus])
+                self.assertEqual(
+                    [machine[key] for key in ("cores", "cpus", "gpus")], [cores, cpus, gpus]
+                )
                 counts = {level["name"]: level["count"] for level in machine["levels"]}
                 empty_packages = "disallowed" in path.name
                 self.assertEqual(counts.get("package", 1), packages - empty_packages)
@@ -231,10 +262,18 @@ class RealHosts(MachineCase):
         for path, _ in self.rows():
             if "hwloc3" in path.name:
                 continue
-            xml = self.write("host.xml", gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes())
-            shown = self.execute("lstopo-no-graphics", "-i", xml, "--no-io").stdout.split("Core L#")[1:]
+            xml = self.write(
+                "host.xml",
+                gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes(),
+            )
+            shown = self.execute("lstopo-no-graphics", "-i", xml, "--no-io").stdout.split(
+                "Core L#"
+            )[1:]
             lowest = [min(map(int, re.findall(r"PU L#\d+ \(P#(\d+)", core))) for core in shown]
-            ours = [(core, int(re.match(r"\d+", cpus)[0])) for _, core, cpus in self.cores("--topology", path)]
+            ours = [
+                (core, int(re.match(r"\d+", cpus)[0]))
+                for _, core, cpus in self.cores("--topology", path)
+            ]
             self.assertEqual(sorted(ours), list(enumerate(lowest)), path.name)
 
     def test_odd_ones(self):

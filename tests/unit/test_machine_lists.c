@@ -107,13 +107,15 @@ static void test_written_numbers_read_back(void **state) {
 }
 
 static void test_bad_numbers_are_refused(void **state) {
-    static const char *const cases[] = {"",      "1,",   "3-1", "-1",       "1-3:0", "2(x0)",
-                                        "2(x3", "2(3)", "1 2", "99999999", "0-10",  "1(x2000000000)"};
+    static const char *const cases[] = {"",      "1,",       "3-1",  "-1",
+                                        "1-3:0", "2(x0)",    "2(x3", "2(3)",
+                                        "1 2",   "99999999", "0-10", "1(x2000000000)"};
     struct numbers numbers = {0};
     struct error err;
     (void)state;
     for (size_t i = 0; i < COUNT_OF(cases); i++)
-        if (numbers_parse(span_of(cases[i]), 10, &numbers, &err) == 0) fail_msg("case: %s", cases[i]);
+        if (numbers_parse(span_of(cases[i]), 10, &numbers, &err) == 0)
+            fail_msg("case: %s", cases[i]);
     free(numbers.items);
 }
 
