@@ -70,8 +70,10 @@ static int find_binding(struct lines *in, const struct task *task, struct bindin
     struct rank_table table = {.in = in};
     int64_t rank;
     int rc;
-    while ((rc = rank_table_next(&table, &rank, err)) > 0)
+    while ((rc = rank_table_next(&table, &rank, err)) > 0) {
         if (rank == task->rank && read_row(&table, binding, err) < 0) return -1;
+        if (rank_table_skip(&table, task->rank, err) < 0) return -1;
+    }
     if (rc < 0) return -1;
     const char *hint =
         "launch as many ranks as were mapped; under nested launchers, give --rank-variable";

@@ -62,7 +62,7 @@ static int read_order(struct lines *in, const struct plan *plan, const int32_t *
     for (int32_t k = 0; (rc = lines_next_data(in, "#", err)) > 0;) {
         struct span line = span_trim(in->rest);
         line.end -= line.end[-1] == ',';
-        if (numbers_parse(line, MAX_CORES, &mapping->list, err) < 0)
+        if (numbers_parse(line, plan->ranks, &mapping->list, err) < 0)
             return blame(err, in->path, in->line);
         /* An entry past the last repeats a rank or names none, and is refused for that. */
         for (int32_t i = 0; i < mapping->list.count; i++, k++)

@@ -1,6 +1,7 @@
 #include "formats/placement/table.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "formats/placement/formats.h"
 #include "formats/placement/mapping.h"
@@ -8,7 +9,7 @@
 
 #define SIGNATURE "# mapctl table "
 #define RANK_COUNT "# ranks "
-enum { VERSION = 1 };
+enum { VERSION = 1, SKIP_BYTES = 1 << 14 };
 
 static int write_table(FILE *out, const struct placement *placement, struct error *err) {
     (void)err;
@@ -89,6 +90,38 @@ int rank_table_next(struct rank_table *table, int64_t *rank, struct error *err) 
                            "the table may be cut short: its last line has no line ending");
     table->rows++;
     return lines_integer(in, "the rank", 0, MAX_VERTICES - 1, rank, err) < 0 ? -1 : 1;
+}
+
+/* Whether the block is of whole rows, spaced as mapctl writes them, and none is the rank's. */
+static bool can_skip(struct span block, int64_t rank, int32_t *lines) {
+    int32_t feeds = 0, rows = 0;
+    for (const char *c = block.at; c < block.end - 1; c++) {
+        feeds += c[0] == '\n';
+        rows += (c[0] == '\n') & is_digit(c[1]);
+    }
+    *lines = feeds + 1;
+    char start[24];
+    const int length = snprintf(start, sizeof start, "\n%" PRId64 " ", rank);
+    return rows == feeds && is_digit(*block.at) && block.end[-1] == '\n' &&
+           !memchr(block.at, '\t', span_length(block)) && !span_starts(block, start + 1) &&
+           !memmem(block.at, span_length(block), start, length);
+}
+
+int rank_table_skip(struct rank_table *table, int64_t rank, struct error *err) {
+    struct lines *in = table->in;
+    while (in->line >= table->examined) {
+        struct span block;
+        int32_t lines;
+        if (lines_peek_whole(in, SKIP_BYTES, &block, err) < 0) return -1;
+        if (!span_length(block)) break;
+        const bool skip = can_skip(block, rank, &lines);
+        table->examined = in->line + lines;
+        if (!skip) break;
+        lines_skip(in, span_length(block));
+        in->line += lines;
+        table->rows += lines;
+    }
+    return 0;
 }
 
 int rank_table_columns(struct rank_table *table, struct rank_row *row, struct error *err) {

@@ -1,6 +1,7 @@
 """The exec command, with the variables that launchers would set."""
 
 import os
+import re
 import socket
 
 from harness import ROOT, Case
@@ -104,6 +105,19 @@ class Exec(Case):
         self.table(here)
         self.refused(*self.words("./absent"), env=RANK_0, saying="./absent")
         self.refused("exec", "--", "true", env=RANK_0, saying="--mapping", status=2)
+
+    def test_a_long_table(self):
+        job = self.table(*(f"localhost 0-{rank % 7} {FIRST}" for rank in range(9000)))
+        text = job.read_text()
+        for saved in (text, text.replace("\n", "\r\n\n"), re.sub(r"(?m)^(\d+) ", r"\1\t", text)):
+            job.write_text(saved)
+            for rank in (0, 1, 852, 4500, 8999):
+                seen = self.variables({"PMI_RANK": str(rank), "PMI_SIZE": "9000"})
+                self.assertEqual(seen["OMP_NUM_THREADS"], str(rank % 7 + 1))
+        job.write_text(text.replace("\n7000 localhost", "\n7000"))
+        self.refused(*self.words(), env={"PMI_RANK": "7000"}, saying="job.map:7003:")
+        job.write_text(text[:-1])
+        self.refused(*self.words(), env=RANK_0, saying="cut short")
 
     def test_any_cut_is_noticed(self):
         text = SAMPLE.read_text().replace("0 a 1 1", f"0 localhost 1 {FIRST}")
