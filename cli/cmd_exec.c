@@ -144,7 +144,7 @@ static int run_exec(const struct call *call, struct error *err) {
 const struct command exec_command = {
     .name = "exec",
     .operands = "--mapping FILE -- PROGRAM...",
-    .summary = "bind this rank as a mapping says, then become the program",
+    .summary = "Bind this rank as a mapping says, then become the program",
     .example = "srun -n 64 --cpu-bind=none mapctl exec --mapping job.map -- ./app",
     .options = {exec_options},
     .takes_program = true,

@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/input.h"
@@ -30,6 +32,15 @@ static const struct option map_options[] = {
     {"script", OPTION_FILE, "FILE", .help = "also write the launch command: run 'sh FILE PROGRAM'"},
     {0},
 };
+
+/* Threads that were meant to have several cores would crowd on one. */
+static void warn_of_idle_cpus(const struct call *call) {
+    const char *granted = getenv("SLURM_CPUS_PER_TASK");
+    if (granted && strcmp(granted, "1") != 0 && !call_has(call, "cores-per-rank"))
+        note(&call->notes,
+             "the job has %s CPUs per task, but each rank gets one core: give --cores-per-rank",
+             granted);
+}
 
 static int place(const struct call *call, const struct graph_input *input,
                  struct placement *placement, struct error *err) {
@@ -83,6 +94,7 @@ static int run_map(const struct call *call, struct error *err) {
     struct constraints constraints;
     if (call_constraints(call, &machine, &constraints, err) < 0) return -1;
     constraints.block_slots = format->block_slots;
+    warn_of_idle_cpus(call);
 
     struct graph_input input;
     struct plan plan = {0};
@@ -107,7 +119,7 @@ static int run_map(const struct call *call, struct error *err) {
 const struct command map_command = {
     .name = "map",
     .operands = "[GRAPH]",
-    .summary = "place ranks on cores, and write the launcher's file",
+    .summary = "Place ranks on cores, and write the launcher's file",
     .example = "mapctl map traffic.graph --topology node.xml --nodes 4 --format rankfile -o job.rf",
     .options = {map_options, machine_options, plan_options, search_options, input_options,
                 output_options},

@@ -13,7 +13,7 @@ static const double tolerance = 1.01;
 /* Items are ranks in the order of their slots; bins are the distinct seats. */
 struct packing {
     int32_t items, bins;
-    const double *weight;
+    double *weight;
     int32_t *bin, *next; /* by item; the items of a bin form a list */
     int32_t *head;       /* by bin */
     double *load;
@@ -132,37 +132,53 @@ static bool even_out(struct packing *packing, int32_t *bin) {
     return true;
 }
 
+/* The ranks of a plan by slot, and room to pack any range of them. */
+struct balancing {
+    const struct plan *plan;
+    const struct graph *graph;
+    int32_t *rank;
+    int32_t *bin, *slot_of_bin; /* of the range in hand */
+    struct packing packing;
+};
+
+static bool balance_range(struct balancing *work, int32_t begin, int32_t end, int32_t *slot) {
+    const struct seat *seats = work->plan->seats;
+    struct packing *packing = &work->packing;
+    packing->items = end - begin;
+    packing->bins = 0;
+    for (int32_t s = begin; s < end; s++) {
+        if (s == begin || !seats_overlap(&seats[s - 1], &seats[s]))
+            work->slot_of_bin[packing->bins++] = s;
+        work->bin[s - begin] = packing->bins - 1;
+        packing->weight[s - begin] =
+            (double)work->graph->load[(size_t)work->rank[s] * work->graph->load_count];
+    }
+    if (!even_out(packing, work->bin)) return false;
+    for (int32_t s = begin; s < end; s++)
+        slot[work->rank[s]] = work->slot_of_bin[work->bin[s - begin]];
+    return true;
+}
+
 int load_balance(const struct plan *plan, const struct graph *graph, int32_t *slot,
                  struct error *err) {
-    const struct constraints *asked = &plan->constraints;
-    const bool by_host = asked->ranks_per_host || asked->keep_hosts;
-    const size_t n = graph->n;
-    double *reals = array_new(n, 2 * sizeof *reals);
-    int32_t *wholes = array_new(n, 6 * sizeof *wholes);
-    bool fine = reals && wholes;
-    if (fine) {
-        int32_t *rank = wholes + 3 * n, *bin = wholes + 4 * n, *slot_of_bin = wholes + 5 * n;
-        for (int32_t v = 0; v < graph->n; v++) {
-            rank[slot[v]] = v;
-            reals[slot[v]] = (double)graph->load[(size_t)v * graph->load_count];
-        }
-        for (int32_t begin = 0, end; fine && begin < graph->n; begin = end) {
-            end = by_host ? plan_host_end(plan, begin) : graph->n;
-            int32_t bins = 0;
-            for (int32_t s = begin; s < end; s++) {
-                if (s == begin || !seats_overlap(&plan->seats[s - 1], &plan->seats[s]))
-                    slot_of_bin[bins++] = s;
-                bin[s] = bins - 1;
-            }
-            fine = even_out(&(struct packing){end - begin, bins, reals + begin, wholes, wholes + n,
-                                              wholes + 2 * n, reals + n},
-                            bin + begin);
-            for (int32_t s = begin; s < end; s++)
-                if (!seats_overlap(&plan->seats[s], &plan->seats[slot_of_bin[bin[s]]]))
-                    slot[rank[s]] = slot_of_bin[bin[s]];
-        }
+    const bool by_host = plan->constraints.ranks_per_host || plan->constraints.keep_hosts;
+    const int32_t n = graph->n;
+    struct balancing work = {.plan = plan, .graph = graph};
+    struct packing *packing = &work.packing;
+    int32_t **wholes[] = {&work.rank,    &work.bin,      &work.slot_of_bin,
+                          &packing->bin, &packing->next, &packing->head};
+    packing->weight = array_new(n, sizeof *packing->weight);
+    packing->load = array_new(n, sizeof *packing->load);
+    bool fine = packing->weight && packing->load;
+    for (size_t i = 0; i < COUNT_OF(wholes); i++)
+        fine &= (*wholes[i] = array_new(n, sizeof(int32_t))) != NULL;
+    for (int32_t v = 0; fine && v < n; v++) work.rank[slot[v]] = v;
+    for (int32_t begin = 0, end; fine && begin < n; begin = end) {
+        end = by_host ? plan_host_end(plan, begin) : n;
+        fine = balance_range(&work, begin, end, slot);
     }
-    free(reals);
-    free(wholes);
+    for (size_t i = 0; i < COUNT_OF(wholes); i++) free(*wholes[i]);
+    free(packing->weight);
+    free(packing->load);
     return fine ? 0 : error_memory(err);
 }

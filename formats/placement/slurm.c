@@ -7,7 +7,7 @@
 #include "formats/placement/formats.h"
 
 void srun_begin(FILE *out, const struct plan *plan) {
-    fprintf(out, "srun -n %d%s", plan->ranks,
+    fprintf(out, "srun -n %d --whole%s", plan->ranks,
             plan->constraints.oversubscribe ? " --overcommit" : "");
 }
 

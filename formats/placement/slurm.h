@@ -4,7 +4,7 @@
 
 #include "formats/placement/placement.h"
 
-/* "srun -n N", with what else the number of ranks calls for. */
+/* "srun -n N", for a step that may use all of the job's CPUs. */
 void srun_begin(FILE *out, const struct plan *plan);
 
 /* srun takes one list of CPUs for all hosts, indexed by a task's number on its host. With task t

@@ -1,5 +1,6 @@
 """The constraints of the map command, by example. tests/unit/test_plan.c draws them at random."""
 
+import json
 import random
 from collections import Counter
 
@@ -66,6 +67,25 @@ class Constraints(MapCase):
         self.assertEqual(Counter(row.host for row in table), {"n1": 1, "n2": 3})
         self.map_refused(path(5), "--hierarchy", 8, env=job, saying=("5 ranks", "only 4"))
         self.assertEqual(len(self.table(path(5), "--hierarchy", 8, "--oversubscribe", env=job)), 5)
+
+    def test_a_job_for_threads_is_warned(self):
+        job = {"SLURM_CPUS_PER_TASK": "2"}
+        self.assertIn("--cores-per-rank", self.map(path(2), *TWO_HOSTS, env=job).stderr)
+        done = self.map(path(2), *TWO_HOSTS, "--cores-per-rank", 2, env=job)
+        self.assertNotIn("warning", done.stderr)
+
+    @needs_shared
+    def test_real_hosts_filled_with_threaded_ranks(self):
+        for host in (SHARED / "real/machines").glob("*.xml*"):
+            if "hwloc3" in host.name:
+                continue
+            cores = json.loads(self.mapctl("topology", "--topology", host, "--format=json").stdout)[
+                "cores"
+            ]
+            table = self.table(path(cores // 3), "--topology", host, "--cores-per-rank", 3)
+            cpus = [cpu for row in table for cpu in row.cpus]
+            self.assertEqual([len(row.cores) for row in table], [3] * (cores // 3), host.name)
+            self.assertEqual(len(cpus), len(set(cpus)), host.name)
 
     def test_keep_hosts(self):
         edges = "0 2 9\n1 3 9\n4 6 9\n0 4 99\n"

@@ -226,7 +226,7 @@ static void check_placement(const struct plan *plan, const struct graph *graph, 
     const struct map_problem problem = {.graph = graph, .search = {EFFORT_FAST, .threads = 1}};
     struct placement placement;
     struct error err;
-    int32_t order[RANKS], core[RANKS], default_core[RANKS];
+    int32_t order[RANKS], core[RANKS] = {0}, default_core[RANKS];
     assert_int_equal(placement_new(plan, &placement, &err), 0);
     assert_int_equal(plan_map(plan, strategy_at(0), &problem, placement.slot, &err), 0);
     assert_int_equal(plan_default_order(plan, graph, order, &err), 0);
