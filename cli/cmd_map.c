@@ -57,14 +57,17 @@ static int place(const struct call *call, const struct graph_input *input,
     return rc;
 }
 
-static int count_costs(const struct graph_input *input, struct placement *placement,
+static int count_costs(const struct graph_input *input, int threads, struct placement *placement,
                        struct error *err) {
     const struct plan *plan = placement->plan;
     int32_t *order = array_new(plan->ranks, sizeof *order);
     const int rc = order ? plan_default_order(plan, &input->graph, order, err) : error_memory(err);
     if (rc == 0) {
-        placement->cost = tree_cost(&plan->tree, &input->graph, placement->slot);
-        placement->default_cost = tree_cost(&plan->tree, &input->graph, order);
+        struct amount cost[2];
+        tree_costs(&plan->tree, &input->graph, (const int32_t *[]){placement->slot, order}, threads,
+                   cost);
+        placement->cost = cost[0];
+        placement->default_cost = cost[1];
         placement->estimated = input->estimated;
     }
     free(order);
@@ -105,7 +108,7 @@ static int run_map(const struct call *call, struct error *err) {
     if (rc == 0) rc = placement_new(&plan, &placement, err);
     if (rc == 0) rc = place(call, &input, &placement, err);
     if (rc == 0 && (format == &json_format || !call_has(call, "quiet")))
-        rc = count_costs(&input, &placement, err);
+        rc = count_costs(&input, call_threads(call), &placement, err);
     if (rc == 0) rc = launch_files_write(call, format, &placement, &command, err);
     if (rc == 0) summarise(call, format, &placement, command);
     free(command);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/memory.h"
+#include "core/parallel.h"
 
 static bool begins_group(const struct level *above, const int32_t *key, int32_t slot) {
     return slot == 0 || !key || key[slot] != key[slot - 1] ||
@@ -77,4 +78,24 @@ struct amount tree_cost(const struct tree *tree, const struct graph *graph, cons
     for (int l = 0; l < tree->depth; l++)
         amount_add_scaled(&cost, traffic[l], tree->level[l].distance);
     return cost;
+}
+
+struct costing {
+    const struct tree *tree;
+    const struct graph *graph;
+    const int32_t *const *slot;
+    struct amount *cost;
+};
+
+static bool count_cost(void *context, size_t index, int worker) {
+    (void)worker;
+    const struct costing *job = context;
+    job->cost[index] = tree_cost(job->tree, job->graph, job->slot[index]);
+    return true;
+}
+
+void tree_costs(const struct tree *tree, const struct graph *graph, const int32_t *const slot[2],
+                int threads, struct amount cost[2]) {
+    struct costing job = {tree, graph, slot, cost};
+    parallel_for(threads, 2, count_cost, &job);
 }

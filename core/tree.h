@@ -55,4 +55,8 @@ void tree_traffic(const struct tree *tree, const struct graph *graph, const int3
 /* The sum over pairs of weight x distance, from the original weights. */
 struct amount tree_cost(const struct tree *tree, const struct graph *graph, const int32_t *slot);
 
+/* The costs of two mappings, counted side by side. */
+void tree_costs(const struct tree *tree, const struct graph *graph, const int32_t *const slot[2],
+                int threads, struct amount cost[2]);
+
 #endif

@@ -81,11 +81,12 @@ static inline float draw(uint32_t *noise) {
 static void move(struct annealer *a, int32_t v, int32_t to) {
     const struct cut_graph *graph = a->graph;
     const int32_t from = a->part[v];
-    a->part[v] = to;
+    ties_move(&a->ties, v, to);
     a->account[from].load -= graph->size[v];
     a->account[to].load += graph->size[v];
     settle(a, from);
     settle(a, to);
+    if (a->ties.dense.n) return;
     const float distance = (float)goal_distance(a->goal, from, to);
     for (int32_t e = graph->start[v], end = graph->start[v + 1]; e < end; e++) {
         const int32_t u = graph->to[e], p = a->part[u];
@@ -97,7 +98,7 @@ static void move(struct annealer *a, int32_t v, int32_t to) {
 /* Finds v's best move, and makes it if it costs less than `allowance`. */
 static inline void visit(struct annealer *a, int32_t v, float allowance) {
     struct ties *ties = &a->ties;
-    ties_find(ties, a->part, v, a->cheapest);
+    ties_find(ties, v, a->cheapest);
     const int32_t from = a->part[v];
     const float size = (float)a->graph->size[v];
     float best = FLT_MAX, least = FLT_MAX;
@@ -111,7 +112,9 @@ static inline void visit(struct annealer *a, int32_t v, float allowance) {
     if (chosen == 0) least = 0;
     a->hint[v] = (struct hint){least, ties->part[chosen]};
     best += toll(a, from, -size);
-    if (!(best < allowance)) return;
+    /* A part that has shrunk to nothing has no neighbours left to grow back from. */
+    const int64_t left = a->account[from].load - a->graph->size[v];
+    if (!(best < allowance) || left < a->goal->least[from] * 0.5) return;
     a->uphill += best > 0;
     const float loss = ties->loss[chosen];
     a->hint[v] = (struct hint){(least < 0 ? least : 0) - loss, from};
@@ -132,7 +135,8 @@ static void sweep(struct annealer *a) {
             const float drawn = allowance[count] = a->temperature * draw(&noise);
             count += hint.loss + (tolls - (float)2 * a->stiffness * a->mean_size) *
                                      (float)a->graph->size[v] <
-                     drawn;
+                         drawn ||
+                     a->ties.dense.n;
         }
         a->noise = noise;
         for (int32_t i = 0; i < count; i++) visit(a, chosen[i], allowance[i]);
@@ -146,52 +150,71 @@ static void list_active(struct annealer *a) {
     for (int32_t v = 0; v < a->graph->n; v++) {
         a->active[count] = v;
         const float tolls = a->account[a->part[v]].leave + enter;
-        count += a->hint[v].loss + tolls * (float)a->graph->size[v] < reach;
+        count += a->hint[v].loss + tolls * (float)a->graph->size[v] < reach || a->ties.dense.n;
     }
     a->active_count = count;
 }
 
-/* Fills the hints, and lists the border as active. */
-static void survey(struct annealer *a) {
+/* Fills the hints, and lists the border as active. Returns the weight between the parts. */
+static double survey(struct annealer *a) {
     const struct cut_graph *graph = a->graph;
+    int64_t twice = 0;
     for (int32_t v = 0; v < graph->n; v++) {
         int32_t all = 0, foreign = 0;
         for (int32_t e = graph->start[v]; e < graph->start[v + 1]; e++) {
             all += graph->weight[e];
-            foreign |= a->part[graph->to[e]] ^ a->part[v];
+            foreign += graph->weight[e] & -(a->part[graph->to[e]] != a->part[v]);
         }
         a->hint[v] = (struct hint){(float)all, a->part[v]};
         if (!foreign) continue;
+        twice += foreign;
         a->active[a->active_count++] = v;
-        ties_find(&a->ties, a->part, v, a->part[v]);
+        ties_find(&a->ties, v, a->part[v]);
         for (int32_t i = 1; i < a->ties.count; i++)
             if (i == 1 || a->ties.loss[i] < a->hint[v].loss)
                 a->hint[v] = (struct hint){a->ties.loss[i], a->ties.part[i]};
     }
+    return (double)twice / 2;
 }
 
 /* The temperature at which a share `heat` of the border's uphill moves would be made. It follows
- * the light moves, so a few heavy edges do not set it. */
+ * the light moves, so a few heavy edges do not set it. A poor start sets a floor under it, as the
+ * stiffness that follows from it must withstand the rush downhill. */
 static float first_temperature(const struct annealer *a, double heat) {
-    float loss[SAMPLE], mean = 0;
-    int count = 0;
-    for (int32_t i = 0; i < a->active_count; i += 1 + a->active_count / SAMPLE)
-        if (a->hint[a->active[i]].loss > 0) mean += loss[count++] = a->hint[a->active[i]].loss;
-    if (count == 0) return 1;
-    float temperature = mean / (float)count / 4, step = 4;
-    for (int round = 0; round < 7; round++, step = sqrtf(step)) {
-        float moved = 0;
+    float loss[SAMPLE], up = 0, down = 0;
+    int count = 0, seen = 0;
+    for (int32_t i = 0; i < a->active_count; i += 1 + a->active_count / SAMPLE, seen++) {
+        const float own = a->hint[a->active[i]].loss;
+        if (own > 0) up += loss[count++] = own;
+        if (own < 0) down -= own;
+    }
+    float temperature = count ? up / (float)count / 4 : 1, step = 4;
+    for (int round = 0; round < 7; round++) {
+        double moved = 0;
         for (int i = 0; i < count; i++) moved += expf(-loss[i] / temperature);
         temperature *= moved > heat * count ? 1 / step : step;
+        step = sqrtf(step);
     }
-    return temperature;
+    return fmaxf(temperature, (float)0.5 * down / (float)seen);
 }
 
-static void cool(struct annealer *a, struct schedule schedule) {
+/* Traffic that is spread over all pairs draws every vertex to the fullest part. This stiffness
+ * cancels that pull. */
+static float crowding(const struct annealer *a, double cut) {
+    double total = 0, squares = 0;
+    for (int32_t p = 0; p < a->goal->parts; p++) {
+        total += (double)a->account[p].load;
+        squares += (double)a->account[p].load * (double)a->account[p].load;
+    }
+    const double apart = a->goal->tree ? a->goal->tree->level[0].distance : 1;
+    return (float)(1 * apart * cut / fmax(1, total * total - squares));
+}
+
+static void cool(struct annealer *a, double cut, struct schedule schedule) {
+    const float base = crowding(a, cut);
     const float hot = first_temperature(a, schedule.heat);
     const float soft = (float)0.15 * hot / (a->mean_size * a->mean_size);
     const int quench = (int)3 + schedule.sweeps / 32;
-    a->stiffness = soft;
     for (int s = 0; s < schedule.sweeps + quench; s++) {
         if (s < schedule.sweeps && s % 4 == 0 && search_expired(a->goal->search)) return;
         const float done = fminf(1, (float)s / (float)schedule.sweeps);
@@ -202,6 +225,7 @@ static void cool(struct annealer *a, struct schedule schedule) {
             a->temperature *= 1.01F - more;
             a->stiffness *= 1 + (float)2 * more;
         }
+        a->stiffness += base;
         reprice(a, s ? (float)0.1 : 0);
         if (s % 4 == 0) list_active(a);
         sweep(a);
@@ -219,11 +243,11 @@ bool anneal(const struct cut_graph *graph, const struct goal *goal, struct sched
                          .active = array_new(graph->n, sizeof *a.active),
                          .mean_size = fmaxf(1, (float)cut_graph_size(graph) / (float)graph->n),
                          .noise = (uint32_t)rng_next(rng)};
-    const bool ok = a.hint && a.account && a.active && ties_init(&a.ties, graph, goal);
+    const bool ok = a.hint && a.account && a.active && ties_init(&a.ties, graph, goal, part);
     if (ok) {
         for (int32_t v = 0; v < graph->n; v++) a.account[part[v]].load += graph->size[v];
-        survey(&a);
-        if (a.active_count > 0) cool(&a, schedule);
+        const double cut = survey(&a);
+        if (cut > 0) cool(&a, cut, schedule);
     }
     ties_free(&a.ties);
     free(a.hint);

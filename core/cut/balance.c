@@ -41,10 +41,10 @@ static void reach(struct balancer *b, int32_t p, float cost, int32_t vertex) {
 static void expand(struct balancer *b, int32_t p, int32_t sink) {
     const int32_t arrived = b->stop[p].vertex;
     const int32_t origin = arrived < 0 ? p : b->part[arrived];
-    if (arrived >= 0) b->part[arrived] = p;
+    if (origin != p) ties_move(&b->ties, arrived, p);
     for (int32_t v = b->stop[p].head; v >= 0; v = b->next[v]) {
         if (b->graph->size[v] == 0) continue;
-        ties_find(&b->ties, b->part, v, sink);
+        ties_find(&b->ties, v, sink);
         for (int32_t i = 1; i < b->ties.count; i++) {
             const int32_t q = b->ties.part[i];
             const float net =
@@ -52,7 +52,7 @@ static void expand(struct balancer *b, int32_t p, int32_t sink) {
             reach(b, q, b->stop[p].cost + (net > 0 ? net : 0) + 1, v);
         }
     }
-    if (arrived >= 0) b->part[arrived] = origin;
+    if (origin != p) ties_move(&b->ties, arrived, origin);
 }
 
 static void relink(struct balancer *b, int32_t v, int32_t to) {
@@ -63,7 +63,7 @@ static void relink(struct balancer *b, int32_t v, int32_t to) {
     b->next[v] = b->stop[to].head;
     b->stop[to].head = v;
     b->load[to] += b->graph->size[v];
-    b->part[v] = to;
+    ties_move(&b->ties, v, to);
 }
 
 /* Sends a vertex from `source` toward a part whose load is below its entry of `bound`. `sink` is
@@ -121,9 +121,10 @@ bool balance(const struct cut_graph *graph, const struct goal *goal, const float
                          .reached = array_new(parts, sizeof *b.reached),
                          .queue = {array_new(parts + 1, sizeof *b.queue.entry),
                                    array_new(parts, sizeof *b.queue.place), 0}};
-    const bool ok = b.load && b.next && b.stop && b.reached && b.queue.entry && b.queue.place &&
-                    ties_init(&b.ties, graph, goal);
-    if (ok) {
+    bool ok = b.load && b.next && b.stop && b.reached && b.queue.entry && b.queue.place;
+    *balanced = ok && total_excess(&b) == 0;
+    if (ok && !*balanced) ok = ties_init(&b.ties, graph, goal, part);
+    if (ok && !*balanced) {
         for (size_t p = 0; p < parts; p++) b.stop[p].head = -1;
         for (int32_t v = graph->n - 1; v >= 0; v--) {
             b.next[v] = b.stop[part[v]].head;

@@ -41,13 +41,12 @@ static bool breed(void *context, size_t index, int worker) {
     struct candidate *child = &all->child[index];
     child->cost = INFINITY;
     if (search_expired(all->goal->search)) return true;
-    if (all->generation == 0 && index > 0 && !all->goal->tree)
+    if (all->member[index].cost == INFINITY)
         return cycle_fresh(all->graph, all->goal, parts_to_fill(all, index, &rng), sweeps, &rng,
                            child);
-    const int32_t *mate = NULL;
-    if (all->generation > 0 && count > 1 && 1)
-        mate = all->member[(index + 1 + rng_below(&rng, count - 1)) % count].part;
-    return cycle_from(all->graph, all->goal, all->member[index].part, mate, sweeps, &rng, child);
+    const struct candidate *mate = &all->member[(index + 1 + rng_below(&rng, count - 1)) % count];
+    return cycle_from(all->graph, all->goal, all->member[index].part, mate->part, sweeps, &rng,
+                      child);
 }
 
 static int by_cost(const void *a, const void *b) {
@@ -56,42 +55,59 @@ static int by_cost(const void *a, const void *b) {
     return (x->part > y->part) - (x->part < y->part);
 }
 
-static void adopt(struct population *all, int index, const struct candidate *from) {
-    memcpy(all->member[index].part, from->part, all->graph->n * sizeof *from->part);
-    all->member[index].cost = from->cost;
+/* Makes `from` the index-th member if it is no worse. */
+static void offer(struct population *all, int index, const struct candidate *from) {
+    struct candidate *member = &all->member[index];
+    if (from->cost > member->cost || from->cost == INFINITY) return;
+    memcpy(member->part, from->part, all->graph->n * sizeof *from->part);
+    member->cost = from->cost;
 }
 
-/* A child takes its parent's place if it is better. Then the best take the places of the worst,
- * so that the work gathers on fewer lines as the generations pass. */
-static void select_survivors(struct population *all) {
-    const int count = all->budget.population;
-    for (int i = 0; i < count; i++)
-        if (all->child[i].cost <= all->member[i].cost ||
-            (all->generation == 0 && i > 0 && all->child[i].cost < INFINITY))
-            adopt(all, i, &all->child[i]);
-    qsort(all->member, count, sizeof *all->member, by_cost);
-    const int cull = (int)(0.25 * count);
-    for (int i = 0; i < cull; i++) adopt(all, count - 1 - i, &all->member[i]);
+/* The first `count` members each have a child that may take their place. Then `start` and the best
+ * quarter may take the last places, so that the work gathers on the best lines. */
+static bool next_generation(struct population *all, int count, const struct candidate *start,
+                            int threads) {
+    const int size = all->budget.population;
+    if (!parallel_for(threads, count, breed, all)) return false;
+    for (int i = 0; i < count; i++) offer(all, i, &all->child[i]);
+    qsort(all->member, size, sizeof *all->member, by_cost);
+    for (int i = 0; i < size / 4; i++) offer(all, size - 1 - i, &all->member[i]);
+    offer(all, size - 1, start);
+    qsort(all->member, size, sizeof *all->member, by_cost);
+    all->generation++;
+    return true;
+}
+
+static bool search(struct population *all, const struct candidate *start, int threads) {
+    const struct budget budget = all->budget;
+    const struct candidate *best = all->member;
+    if (!next_generation(all, budget.population, start, threads)) return false;
+    /* A start that beats every fresh cut, and that a few more looks do not improve, is a structure
+     * that annealing will not better, such as a perfect tiling. */
+    for (int look = 0; look <= budget.generations / 4 && best->cost == start->cost; look++)
+        if (!next_generation(all, 2, start, threads)) return false;
+    while (best->cost < start->cost && best->cost > 0 && all->generation <= budget.generations)
+        if (!next_generation(all, budget.population, start, threads)) return false;
+    return true;
 }
 
 bool evolve(const struct cut_graph *graph, const struct goal *goal, struct budget budget,
             uint64_t seed, int threads, int32_t *part) {
+    const struct candidate start = {part, goal_cost(goal, graph, part)};
+    if (start.cost == 0) return true;
     const size_t n = (size_t)graph->n, count = (size_t)budget.population;
     struct candidate *candidates = array_new(2 * count, sizeof *candidates);
     int32_t *parts = array_new(2 * count * n, sizeof *parts);
     bool ok = candidates && parts;
     if (ok) {
         struct population all = {graph, goal, budget, seed, 0, candidates, candidates + count};
-        const struct candidate start = {part, goal_cost(goal, graph, part)};
-        for (size_t i = 0; i < 2 * count; i++) candidates[i].part = parts + i * n;
-        for (int i = 0; i < budget.population; i++) adopt(&all, i, &start);
-        for (; ok && all.generation <= budget.generations && all.member[0].cost > 0;
-             all.generation++) {
-            ok = parallel_for(threads, count, breed, &all);
-            if (ok) select_survivors(&all);
-            if (1 && all.member[0].cost == start.cost) break;
-        }
-        if (all.member[0].cost < start.cost) memcpy(part, all.member[0].part, n * sizeof *part);
+        for (size_t i = 0; i < 2 * count; i++)
+            candidates[i] = (struct candidate){parts + i * n, INFINITY};
+        /* Bisection knows nothing of distances between parts, so with those all grow from `part`.
+         */
+        for (int i = 0; goal->tree && i < budget.population; i++) offer(&all, i, &start);
+        ok = search(&all, &start, threads);
+        if (ok && candidates->cost < start.cost) memcpy(part, candidates->part, n * sizeof *part);
     }
     free(candidates);
     free(parts);

@@ -12,8 +12,8 @@ struct budget {
 /* Spreads `work`, counted in sweeps, in the way that gains most. */
 struct budget budget_for(double work);
 
-/* Improves `part`, which keeps the goal's bounds before and after. It is the first of the
- * population; the others are cut afresh. Where there is room to spare, they fill the goal's parts
+/* Improves `part`, which keeps the goal's bounds before and after. It competes with a
+ * population of at least two fresh cuts. Where there is room to spare, those fill the goal's parts
  * in order. */
 bool evolve(const struct cut_graph *graph, const struct goal *goal, struct budget budget,
             uint64_t seed, int threads, int32_t *part);

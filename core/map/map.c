@@ -1,5 +1,7 @@
 #include "core/map/map.h"
 
+#include <string.h>
+
 #include "core/map/strategies.h"
 #include "core/memory.h"
 
@@ -16,6 +18,15 @@ const struct strategy *strategy_at(size_t index) {
     return index < COUNT_OF(strategies) ? &strategies[index] : NULL;
 }
 
+void map_keep_cheaper(const struct map_problem *problem, const int32_t *other, int32_t *slot) {
+    const size_t bytes = problem->graph->n * sizeof *slot;
+    if (memcmp(other, slot, bytes) == 0) return;
+    struct amount cost[2];
+    tree_costs(problem->tree, problem->graph, (const int32_t *[]){other, slot},
+               problem->search.threads, cost);
+    if (amount_compare(cost[0], cost[1]) <= 0) memcpy(slot, other, bytes);
+}
+
 int map_ranks(const struct strategy *strategy, const struct map_problem *problem, int32_t *slot,
               struct error *err) {
     if (problem->cluster && !strategy->baseline) return map_clusters(strategy, problem, slot, err);
@@ -25,9 +36,7 @@ int map_ranks(const struct strategy *strategy, const struct map_problem *problem
     int32_t *order = array_new(graph->n, sizeof *order);
     if (!order) return error_memory(err);
     map_packed(problem, order, err);
-    if (amount_compare(tree_cost(problem->tree, graph, order),
-                       tree_cost(problem->tree, graph, slot)) <= 0)
-        map_packed(problem, slot, err);
+    map_keep_cheaper(problem, order, slot);
     free(order);
     return 0;
 }

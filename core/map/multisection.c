@@ -202,7 +202,7 @@ static bool cut_levels(struct multisection *job, double work) {
 
 /* In sweeps. Large graphs get fewer, so that the time grows more slowly than they do. */
 static double work_for(const struct map_problem *problem) {
-    const double work[] = {[EFFORT_FAST] = 200, [EFFORT_DEFAULT] = 3000, [EFFORT_STRONG] = 60000};
+    const double work[] = {[EFFORT_FAST] = 200, [EFFORT_DEFAULT] = 1500, [EFFORT_STRONG] = 25000};
     return work[problem->search.effort] / pow(1 + (double)graph_pairs(problem->graph) / 50000, 0.7);
 }
 
@@ -210,18 +210,13 @@ static double work_for(const struct map_problem *problem) {
 static bool improve(struct multisection *job, const struct map_problem *problem,
                     const int32_t *original, int32_t *slot) {
     const int32_t n = job->graph.n;
-    struct amount best = tree_cost(job->tree, problem->graph, slot);
     const double work = work_for(problem);
     for (int round = job->search->expired ? (int)fmax(0, log2(work / 4) / 2) : 0; round >= 0;
          round--) {
         if (!cut_levels(job, ldexp(work, -2 * round))) return false;
         int32_t *found = job->parent;
         for (int32_t v = 0; v < n; v++) found[original[v]] = job->child[v];
-        const struct amount cost = tree_cost(job->tree, problem->graph, found);
-        if (amount_compare(cost, best) < 0) {
-            best = cost;
-            memcpy(slot, found, n * sizeof *slot);
-        }
+        map_keep_cheaper(problem, found, slot);
         if (search_expired(job->search)) break;
     }
     return true;
