@@ -1,5 +1,6 @@
 VERSION = 0.1.0
 
+# These, and CC, CPPFLAGS, LDFLAGS, LDLIBS and DESTDIR, may come from the environment.
 PREFIX ?= /usr/local
 BUILD ?= build
 PKG_CONFIG ?= pkg-config
@@ -22,7 +23,7 @@ UNIT_SUPPORT := $(filter-out $(UNIT_SOURCES),$(wildcard tests/unit/*.c))
 UNIT_TESTS := $(UNIT_SOURCES:%.c=$(BUILD)/%)
 objects = $(1:%.c=$(BUILD)/%.o)
 
-.PHONY: all test unit lint tidy format clean
+.PHONY: all demo test unit install uninstall dist lint tidy format clean
 .SECONDARY:
 
 all: $(BUILD)/mapctl
@@ -41,11 +42,54 @@ $(BUILD)/mapctl: $(call objects,$(CLI_SOURCES)) $(BUILD)/libmapctl.a
 $(BUILD)/tests/unit/test_%: $(BUILD)/tests/unit/test_%.o $(call objects,$(UNIT_SUPPORT)) $(BUILD)/libmapctl.a
 	$(CC) $(ALL_CFLAGS) $(LDFLAGS) $^ $(ALL_LIBS) $(shell $(PKG_CONFIG) --libs cmocka) -o $@
 
+# The tests preload this into mapctl. It takes no CFLAGS, which may name a sanitizer.
+$(BUILD)/tests/faults.so: tests/cli/faults.c
+	@mkdir -p $(@D)
+	$(CC) -std=c11 -D_GNU_SOURCE $(WARNINGS) -shared -fPIC $< -ldl -o $@
+
+DEMO_GRAPH = data/examples/climate.edges
+DEMO_MACHINE = --topology data/machines/node.xml --nodes 4
+
+demo: all
+	$(BUILD)/mapctl map $(DEMO_GRAPH) $(DEMO_MACHINE) --format rankfile -o $(BUILD)/job.rf
+	head -n 4 $(BUILD)/job.rf
+	$(BUILD)/mapctl eval $(DEMO_GRAPH) $(DEMO_MACHINE) --mapping $(BUILD)/job.rf --report $(BUILD)/job.html
+
 unit: $(UNIT_TESTS)
 	@for program in $^; do $$program || exit 1; done
 
-test: all unit
-	MAPCTL=$(BUILD)/mapctl $(PYTHON) tests/run.py
+# TESTS='cli.test_map' runs only these tests of the binary.
+test: all unit $(BUILD)/tests/faults.so
+	MAPCTL=$(BUILD)/mapctl $(PYTHON) tests/run.py $(TESTS)
+
+SHARE = $(DESTDIR)$(PREFIX)/share
+PAGES := $(notdir $(wildcard man/*.[15]))
+BASH_COMPLETION = bash-completion/completions/mapctl
+ZSH_COMPLETION = zsh/site-functions/_mapctl
+
+$(BUILD)/completion.%: $(BUILD)/mapctl
+	$< completion $* -o $@
+
+install: all $(BUILD)/completion.bash $(BUILD)/completion.zsh
+	install -D -m 755 $(BUILD)/mapctl "$(DESTDIR)$(PREFIX)/bin/mapctl"
+	install -D -m 644 -t "$(SHARE)/man/man1" man/*.1
+	install -D -m 644 -t "$(SHARE)/man/man5" man/*.5
+	install -D -m 644 -t "$(SHARE)/mapctl/data/examples" data/examples/*.*
+	install -D -m 644 -t "$(SHARE)/mapctl/data/machines" data/machines/*.*
+	install -D -m 644 $(BUILD)/completion.bash "$(SHARE)/$(BASH_COMPLETION)"
+	install -D -m 644 $(BUILD)/completion.zsh "$(SHARE)/$(ZSH_COMPLETION)"
+
+uninstall:
+	rm -f "$(DESTDIR)$(PREFIX)/bin/mapctl" "$(SHARE)/$(BASH_COMPLETION)" "$(SHARE)/$(ZSH_COMPLETION)"
+	for page in $(PAGES); do rm -f "$(SHARE)/man/man$${page##*.}/$$page"; done
+	rm -rf "$(SHARE)/mapctl/data"
+	[ ! -d "$(SHARE)/mapctl" ] || rmdir --ignore-fail-on-non-empty "$(SHARE)/mapctl"
+
+dist:
+	@mkdir -p $(BUILD)
+	tar -czf $(BUILD)/mapctl-$(VERSION).tar.gz --transform 's,^,mapctl-$(VERSION)/,' \
+		--sort=name --owner=0 --group=0 --numeric-owner --exclude=__pycache__ \
+		cli core formats data docs man tests .ci .clang-* ruff.toml Makefile setup LICENSE *.md
 
 # Each of these takes FILES='a.c b.py' to look at less than the whole project.
 FILES ?= $(shell find $(wildcard cli core formats tests data man setup .ci) -type f)
@@ -60,7 +104,7 @@ lint: tidy
 	$(call if_any,clang-format --dry-run --Werror,$(call only,%.c %.h))
 	$(call if_any,ruff format -q --check,$(call only,%.py))
 	$(call if_any,ruff check -q,$(call only,%.py))
-	$(call if_any,shellcheck,$(call only,%.sh %.bash setup .ci/run))
+	$(call if_any,shellcheck,$(call only,%.sh %.bash setup .ci/%))
 	$(call if_any,mandoc -T lint -W warning,$(call only,%.1 %.5 %.7))
 
 tidy: $(addprefix tidy/,$(call only,%.c))

@@ -1,9 +1,14 @@
+#include <jansson.h>
 #include <string.h>
+#include <zlib.h>
 
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/help.h"
 #include "cli/output.h"
+#include "core/partition/metis.h"
+#include "formats/machine/hwloc.h"
+#include "formats/machine/yaml.h"
 
 static const char *command_name(size_t index) {
     return command_at(index) ? command_at(index)->name : NULL;
@@ -21,7 +26,9 @@ static int write_help(FILE *out, const void *command, struct error *err) {
 static int write_version(FILE *out, const void *context, struct error *err) {
     (void)context;
     (void)err;
-    fputs("mapctl " MAPCTL_VERSION "\n", out);
+    fprintf(out, "mapctl %s\nMETIS %s\nhwloc %s\nlibyaml %s\njansson %s\nzlib %s\n", MAPCTL_VERSION,
+            metis_version(), host_library_version(), cluster_library_version(),
+            jansson_version_str(), zlibVersion());
     return 0;
 }
 
@@ -38,10 +45,14 @@ static int run_command(const struct command *command, char **arguments, struct e
 }
 
 static int run(char **words, struct error *err) {
-    if (strcmp(words[0], "--version") == 0) return output_write(NULL, write_version, NULL, err);
+    if (strcmp(words[0], "--version") == 0 || strcmp(words[0], "version") == 0)
+        return output_write(NULL, write_version, NULL, err);
     const bool help = strcmp(words[0], "help") == 0 || strcmp(words[0], "--help") == 0 ||
                       strcmp(words[0], "-h") == 0;
     if (help && !words[1]) return output_write(NULL, write_help, NULL, err);
+    if (words[help][0] == '-')
+        return error_usage(err, "options follow the command; only --help and --version stand alone",
+                           "unknown option '%s'", words[help]);
     const int index = name_find(command_name, words[help], "command", err);
     if (index < 0) return -1;
     if (help) return output_write(NULL, write_help, command_at(index), err);
