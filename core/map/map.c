@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/map/align.h"
 #include "core/map/strategies.h"
 #include "core/memory.h"
 
@@ -27,16 +28,26 @@ void map_keep_cheaper(const struct map_problem *problem, const int32_t *other, i
     if (amount_compare(cost[0], cost[1]) <= 0) memcpy(slot, other, bytes);
 }
 
+static int map_graph(const struct strategy *strategy, const struct map_problem *problem,
+                     int32_t *slot, struct error *err) {
+    if (strategy->run(problem, slot, err) < 0) return -1;
+    int32_t *order = array_new(problem->graph->n, sizeof *order);
+    if (!order) return error_memory(err);
+    int rc = map_packed(problem, order, err);
+    map_keep_cheaper(problem, order, slot);
+    if (problem->objective == OBJECTIVE_BOTTLENECK)
+        rc = map_bottleneck(strategy, problem, tree_cost(problem->tree, problem->graph, order),
+                            slot, err);
+    free(order);
+    return rc;
+}
+
 int map_ranks(const struct strategy *strategy, const struct map_problem *problem, int32_t *slot,
               struct error *err) {
-    if (problem->cluster && !strategy->baseline) return map_clusters(strategy, problem, slot, err);
-    if (strategy->run(problem, slot, err) < 0) return -1;
-    if (strategy->baseline) return 0;
-    const struct graph *graph = problem->graph;
-    int32_t *order = array_new(graph->n, sizeof *order);
-    if (!order) return error_memory(err);
-    map_packed(problem, order, err);
-    map_keep_cheaper(problem, order, slot);
-    free(order);
-    return 0;
+    if (strategy->baseline) return strategy->run(problem, slot, err);
+    if (problem->cluster && problem->objective == OBJECTIVE_BOTTLENECK)
+        return error_usage(err, "map the graph itself, or leave out --objective",
+                           "--objective bottleneck would split the clusters of a clusters stream");
+    if ((problem->cluster ? map_clusters : map_graph)(strategy, problem, slot, err) < 0) return -1;
+    return align_with_default(problem, slot, err);
 }

@@ -34,7 +34,8 @@ struct strategy {
 const struct strategy *strategy_at(size_t index);
 
 /* Runs a strategy. Unless it is a baseline, its result gives way to the default order (rank v in
- * slot v) when that costs no more. */
+ * slot v) when that costs no more, and the objective and clusters apply. Keeping clusters together
+ * outranks the default order. */
 int map_ranks(const struct strategy *strategy, const struct map_problem *problem, int32_t *slot,
               struct error *err);
 

@@ -28,4 +28,9 @@ int map_exact(const struct map_problem *problem, int32_t *slot, struct error *er
 int map_clusters(const struct strategy *strategy, const struct map_problem *problem, int32_t *slot,
                  struct error *err);
 
+/* Turns the strategy's mapping in `slot` into one for OBJECTIVE_BOTTLENECK, at a cost of at most
+ * 3% more and at most `most_cost`. */
+int map_bottleneck(const struct strategy *strategy, const struct map_problem *problem,
+                   struct amount most_cost, int32_t *slot, struct error *err);
+
 #endif

@@ -114,7 +114,8 @@ static int map_without_gaps(const struct strategy *strategy, const struct map_pr
     if (members_build(problem->cluster, n, clusters, &c.ranks, err) < 0) return -1;
     c.level = array_new(clusters, sizeof *c.level);
     c.wish = array_new(clusters, sizeof *c.wish);
-    c.seats = (struct members){c.ranks.first, array_new(n, sizeof *c.seats.vertex)};
+    c.seats =
+        (struct members){.first = c.ranks.first, .vertex = array_new(n, sizeof *c.seats.vertex)};
     c.slot = array_new(n, sizeof *c.slot);
     int rc = c.level && c.wish && c.seats.vertex && c.slot ? 0 : error_memory(err);
     if (rc == 0) {

@@ -1,0 +1,19 @@
+/* Anneals a partition toward one whose busiest part has less traffic with the others. */
+#ifndef MAPCTL_CORE_MAP_BOTTLENECK_RELIEVE_H
+#define MAPCTL_CORE_MAP_BOTTLENECK_RELIEVE_H
+
+#include "core/cut/goal.h"
+#include "core/rng.h"
+
+struct relief {
+    int sweeps;    /* over the vertices */
+    double heat;   /* the first temperature, as a share of a typical vertex's traffic */
+    double stress; /* what the busiest part's traffic counts for, against that of a mean part */
+};
+
+/* For vertices of size 1, and parts that either must be full or may be empty. They end within their
+ * bounds. Returns false when memory runs out. */
+bool relieve(const struct cut_graph *graph, const struct goal *goal, struct relief relief,
+             struct rng *rng, int32_t *part);
+
+#endif
