@@ -198,7 +198,7 @@ static int run_partition(const struct call *call, struct error *err) {
 const struct command partition_command = {
     .name = "partition",
     .operands = "[GRAPH]",
-    .summary = "divide a graph into clusters with little traffic between them",
+    .summary = "Divide a graph into clusters with little traffic between them",
     .example = "mapctl partition mesh.graph -k 64 --format parts -o mesh.parts",
     .options = {partition_options, input_options, search_options, output_options},
     .max_operands = 1,

@@ -4,10 +4,10 @@
 
 #include "core/heap.h"
 #include "core/limits.h"
+#include "core/members.h"
 #include "core/memory.h"
 #include "core/parallel.h"
 #include "core/partition/bounds.h"
-#include "core/members.h"
 #include "core/partition/methods.h"
 #include "core/partition/seeding.h"
 

@@ -1,50 +1,156 @@
-/* The methods that cut a graph: start from METIS, repair, refine, and keep the best of several. */
+/* The methods that cut a graph. Partitions come from METIS and from the engine; each is repaired,
+ * and the best is kept and refined. */
 #include <math.h>
 #include <string.h>
 
 #include "core/memory.h"
+#include "core/partition/engine.h"
 #include "core/partition/methods.h"
 #include "core/partition/metrics.h"
 #include "core/partition/repair.h"
 #include "core/partition/starts.h"
 #include "core/rng.h"
 
-enum { RETRIES = 8 };
+/* Further starts while no partition keeps the constraints. Random ones suit small graphs only. */
+enum { METIS_RETRIES = 6, RANDOM_WORK = 40000, RANDOM_RETRIES = 200 };
 
-struct candidate {
-    int32_t *part;
-    double fault;
+struct contest {
+    const struct partition_problem *problem;
+    struct metis_call metis;
+    struct bounds bounds;
+    struct engine engine;
+    struct rng rng;
+    int32_t *entrant;
+    int32_t *best;
+    double fault; /* of the best, as is the cut */
     struct amount cut;
+    struct error *err;
 };
 
-static int find(const struct partition_problem *problem, const struct bounds *bounds,
-                bool recursive, struct candidate *best, struct error *err) {
-    const size_t bytes = problem->graph->n * sizeof *best->part;
-    struct candidate next = {.part = array_new(bytes, 1)};
-    int rc = next.part ? 0 : error_memory(err);
-    for (int i = 0; rc == 0 && best->fault > 0 && i < RETRIES + !problem->connected; i++) {
-        const uint64_t seed = rng_stream(problem->search.seed, i).state;
-        rc = i < RETRIES
-                 ? start_from_metis(problem, bounds, recursive != i % 2, seed, next.part, err)
-                 : start_by_packing(problem->graph, bounds, next.part, err);
-        if (rc == 0 && !partition_repair(problem, bounds, next.part, seed, &next.fault))
-            rc = error_memory(err);
-        if (rc < 0 || next.fault >= best->fault) continue;
-        best->fault = next.fault;
-        memcpy(best->part, next.part, bytes);
+/* Takes whether the entrant was made, or memory ran out. Returns 1 if it is the new best. */
+static int enter(struct contest *contest, bool made) {
+    const struct partition_problem *problem = contest->problem;
+    double fault;
+    if (!made || !fill_empty_clusters(problem->graph, problem->parts, contest->entrant) ||
+        !partition_repair(problem, &contest->bounds, contest->entrant, rng_next(&contest->rng),
+                          &fault))
+        return error_memory(contest->err);
+    if (fault > contest->fault) return 0;
+    const struct amount cut = partition_cut(problem->graph, contest->entrant);
+    if (fault == contest->fault && amount_compare(cut, contest->cut) >= 0) return 0;
+    memcpy(contest->best, contest->entrant, problem->graph->n * sizeof *contest->best);
+    contest->fault = fault;
+    contest->cut = cut;
+    return 1;
+}
+
+static int enter_metis(struct contest *contest) {
+    if (start_from_metis(contest->problem, &contest->bounds, &contest->metis, contest->entrant,
+                         contest->err) < 0)
+        return -1;
+    return enter(contest, true);
+}
+
+static int enter_engine(struct contest *contest, int threads) {
+    return enter(contest, engine_open(&contest->engine, contest->problem, &contest->bounds) &&
+                              engine_cut(&contest->engine, threads, contest->entrant));
+}
+
+/* METIS's process takes the place of one thread. */
+static int enter_both_at_once(struct contest *contest) {
+    const struct search *search = &contest->problem->search;
+    struct metis_run run;
+    if (metis_begin(&contest->metis, &run, contest->err) < 0) return -1;
+    if (enter_engine(contest, search->threads - 1) < 0) {
+        metis_abandon(&run);
+        return -1;
     }
-    free(next.part);
+    return metis_finish(&run, contest->entrant, contest->err) < 0 ? -1 : enter(contest, true);
+}
+
+/* The engine goes first on either path, so threads do not change the result. */
+static int enter_first(struct contest *contest) {
+    const struct partition_problem *problem = contest->problem;
+    const struct search *search = &problem->search;
+    if (contest->metis.recursive || contest->bounds.kinds > 1) {
+        if (enter_metis(contest) < 0) return -1;
+        return engine_open(&contest->engine, problem, &contest->bounds)
+                   ? 0
+                   : error_memory(contest->err);
+    }
+    if (search->effort == EFFORT_DEFAULT && search->threads > 1 && !search->expired &&
+        !problem->connected)
+        return enter_both_at_once(contest);
+    if (enter_engine(contest, search->threads) < 0) return -1;
+    const bool enough = search->effort == EFFORT_FAST || search_expired(search);
+    return enough && contest->fault == 0 ? 0 : enter_metis(contest);
+}
+
+static int retry(struct contest *contest) {
+    const struct partition_problem *problem = contest->problem;
+    const struct graph *graph = problem->graph;
+    const double randoms =
+        fmin(RANDOM_RETRIES, RANDOM_WORK / (double)(graph->n + graph_pairs(graph)));
+    int rc = 0;
+    for (int i = 0; rc >= 0 && contest->fault > 0 && i < METIS_RETRIES; i++) {
+        contest->metis.recursive = !contest->metis.recursive;
+        contest->metis.seed = rng_next(&contest->rng);
+        rc = enter_metis(contest);
+    }
+    if (rc >= 0 && contest->fault > 0)
+        rc = enter(contest, start_by_packing(graph, &contest->bounds, contest->entrant));
+    for (int i = 1; rc >= 0 && contest->fault > 0 && i <= randoms; i++) {
+        for (int32_t v = 0; v < graph->n; v++)
+            contest->entrant[v] = rng_below(&contest->rng, problem->parts);
+        rc = enter(contest, true);
+    }
+    if (rc >= 0 && contest->fault > 0)
+        return repair_refusal(problem, &contest->bounds, contest->best, contest->err);
     return rc;
+}
+
+static int32_t *copy_of_best(struct contest *contest) {
+    return memcpy(contest->entrant, contest->best, contest->problem->graph->n * sizeof(int32_t));
+}
+
+static int refine(struct contest *contest) {
+    const struct search *search = &contest->problem->search;
+    struct engine *engine = &contest->engine;
+    int rc = 0;
+    search_progress(search, "refining", 0.5);
+    if (search->effort == EFFORT_STRONG && !search_expired(search) &&
+        enter(contest, engine_evolve(engine, copy_of_best(contest))) < 0)
+        return -1;
+    search_progress(search, "refining", 0.75);
+    if (search->effort != EFFORT_FAST && !search_expired(search))
+        rc = enter(contest, engine_smooth(engine, true, copy_of_best(contest)));
+    if (rc == 0 && !search_expired(search))
+        rc = enter(contest, engine_smooth(engine, false, copy_of_best(contest)));
+    return rc;
+}
+
+static int hold(struct contest *contest) {
+    search_progress(&contest->problem->search, "cutting", 0);
+    if (enter_first(contest) < 0 || (contest->fault > 0 && retry(contest) < 0)) return -1;
+    return refine(contest);
 }
 
 static int least_cut(const struct partition_problem *problem, bool recursive, int32_t *part,
                      struct error *err) {
-    struct bounds bounds;
-    if (bounds_build(problem, &bounds, err) < 0) return -1;
-    struct candidate best = {.part = part, .fault = INFINITY};
-    int rc = find(problem, &bounds, recursive, &best, err);
-    if (rc == 0 && best.fault > 0) rc = repair_refusal(problem, &bounds, part, err);
-    bounds_free(&bounds);
+    struct contest contest = {.problem = problem,
+                              .metis = {problem->graph, problem->parts, problem->share,
+                                        problem->imbalance, recursive, problem->connected,
+                                        problem->search.seed},
+                              .rng = {problem->search.seed},
+                              .entrant = array_new(problem->graph->n, sizeof *part),
+                              .best = part,
+                              .fault = INFINITY,
+                              .err = err};
+    int rc = contest.entrant ? bounds_build(problem, &contest.bounds, err) : error_memory(err);
+    if (rc == 0 && (problem->parts > 1 || problem->connected)) rc = hold(&contest);
+    engine_close(&contest.engine);
+    bounds_free(&contest.bounds);
+    free(contest.entrant);
     return rc < 0 ? -1 : renumber_clusters(problem, part, err);
 }
 

@@ -15,6 +15,9 @@
 /* METIS adds weights in idx_t unchecked. The same limit for either width gives the same input. */
 #define WEIGHT_ROOM 0x1p29
 
+/* The one that METIS uses when it is given none: seed 0 starts where gpmetis ends. */
+enum { DEFAULT_SEED = 4321 };
+
 /* Shared with the child. */
 struct answer {
     int status; /* METIS's, or 0 if it never returned */
@@ -106,7 +109,7 @@ static int run_metis(const struct metis_call *call, struct arrays *arrays, int32
         return METIS_ERROR_MEMORY;
     idx_t options[METIS_NOPTIONS], n = graph->n, parts = call->parts, cut;
     METIS_SetDefaultOptions(options);
-    options[METIS_OPTION_SEED] = (idx_t)(call->seed % INT32_MAX);
+    options[METIS_OPTION_SEED] = (idx_t)((call->seed + DEFAULT_SEED) % INT32_MAX);
     options[METIS_OPTION_CONTIG] = call->connected && !call->recursive;
     /* In thousandths. Below 3% k-way cuts several times as much as it does at 3% and after a
      * repair. Recursive bisection allows it at every level. */
@@ -123,6 +126,14 @@ static int run_metis(const struct metis_call *call, struct arrays *arrays, int32
     return status;
 }
 
+/* METIS gets both of these wrong, and there is nothing to choose. */
+static bool answer_trivially(const struct metis_call *call, struct answer *answer) {
+    if (call->parts > 1 && call->parts < call->graph->n) return false;
+    for (int32_t v = 0; v < call->graph->n; v++) answer->part[v] = v % call->parts;
+    answer->status = METIS_OK;
+    return true;
+}
+
 static _Noreturn void be_child(const struct metis_call *call, pid_t parent, struct answer *answer) {
     struct arrays arrays = {0};
     close(STDOUT_FILENO);
@@ -133,32 +144,50 @@ static _Noreturn void be_child(const struct metis_call *call, pid_t parent, stru
     _exit(0);
 }
 
-static int ask_child(const struct metis_call *call, struct answer *answer, struct error *err) {
-    const pid_t parent = getpid(), child = fork();
-    if (child < 0)
-        return error_set(err, "check the limits on processes and memory (ulimit -a)",
-                         "cannot start a process for METIS: %s", strerror(errno));
-    if (child == 0) be_child(call, parent, answer);
-    while (waitpid(child, NULL, 0) < 0 && errno == EINTR) continue;
-    if (answer->status == METIS_OK) return 0;
-    if (answer->status == METIS_ERROR_MEMORY) return error_memory(err);
-    return error_set(err, "check the limit on memory, or try another --method or --seed",
-                     "METIS %s", answer->status ? "failed" : "was killed");
+static size_t answer_size(const struct metis_run *run) {
+    return sizeof *run->answer + run->n * sizeof *run->answer->part;
+}
+
+int metis_begin(const struct metis_call *call, struct metis_run *run, struct error *err) {
+    *run = (struct metis_run){.n = call->graph->n};
+    run->answer =
+        mmap(NULL, answer_size(run), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (run->answer == MAP_FAILED) return error_memory(err);
+    if (answer_trivially(call, run->answer)) return 0;
+    const pid_t parent = getpid();
+    run->child = fork();
+    if (run->child == 0) be_child(call, parent, run->answer);
+    if (run->child > 0) return 0;
+    const char *cause = strerror(errno);
+    munmap(run->answer, answer_size(run));
+    return error_set(err, "check the limits on processes and memory (ulimit -a)",
+                     "cannot start a process for METIS: %s", cause);
+}
+
+static void wait_for(const struct metis_run *run) {
+    while (run->child && waitpid(run->child, NULL, 0) < 0 && errno == EINTR) continue;
+}
+
+int metis_finish(struct metis_run *run, int32_t *part, struct error *err) {
+    wait_for(run);
+    const int status = run->answer->status;
+    memcpy(part, run->answer->part, run->n * sizeof *part);
+    munmap(run->answer, answer_size(run));
+    if (status == METIS_OK) return 0;
+    if (status == METIS_ERROR_MEMORY) return error_memory(err);
+    return error_set(err, "check the limit on memory, or try --effort fast or another --seed",
+                     "METIS %s", status ? "failed" : "was killed");
+}
+
+void metis_abandon(struct metis_run *run) {
+    if (run->child && waitpid(run->child, NULL, WNOHANG) == 0) {
+        kill(run->child, SIGKILL);
+        wait_for(run);
+    }
+    munmap(run->answer, answer_size(run));
 }
 
 int metis_partition(const struct metis_call *call, int32_t *part, struct error *err) {
-    const int32_t n = call->graph->n;
-    /* METIS gets both of these wrong, and there is nothing to choose. */
-    if (call->parts == 1 || (call->parts == n && !call->share)) {
-        for (int32_t v = 0; v < n; v++) part[v] = v % call->parts;
-        return 0;
-    }
-    const size_t bytes = sizeof(struct answer) + n * sizeof *part;
-    struct answer *answer =
-        mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (answer == MAP_FAILED) return error_memory(err);
-    const int rc = ask_child(call, answer, err);
-    if (rc == 0) memcpy(part, answer->part, n * sizeof *part);
-    munmap(answer, bytes);
-    return rc;
+    struct metis_run run;
+    return metis_begin(call, &run, err) < 0 ? -1 : metis_finish(&run, part, err);
 }

@@ -8,6 +8,9 @@
 #include "core/memory.h"
 #include "core/partition/metrics.h"
 
+/* More than loads can ever miss their bounds by. */
+enum { STRAY_FAULT = 1000 };
+
 /* The vertices that are held least by their clusters go, from large clusters if there are any. */
 static bool take_loosest(const struct graph *graph, int32_t parts, int32_t *part, int32_t *size) {
     struct keyed *order = array_new(graph->n, sizeof *order);
@@ -93,7 +96,7 @@ bool partition_repair(const struct partition_problem *problem, const struct boun
     bool ok = ledger_open(&ledger, problem, bounds, part);
     if (ok && total_fault(&ledger) > 0) ok = repair_by_chains(&ledger, seed);
     if (ok && total_fault(&ledger) > 0) ok = repair_by_trades(&ledger);
-    if (ok) *fault = total_fault(&ledger) + strays;
+    if (ok) *fault = total_fault(&ledger) + STRAY_FAULT * (double)strays;
     ledger_close(&ledger);
     return ok;
 }

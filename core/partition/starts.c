@@ -3,16 +3,10 @@
 #include <math.h>
 
 #include "core/heap.h"
-#include "core/memory.h"
 #include "core/members.h"
-#include "core/partition/metis.h"
+#include "core/memory.h"
 #include "core/partition/metrics.h"
 #include "core/partition/repair.h"
-
-static int call_metis(const struct metis_call *call, int32_t *part, struct error *err) {
-    if (metis_partition(call, part, err) < 0) return -1;
-    return fill_empty_clusters(call->graph, call->parts, part) ? 0 : error_memory(err);
-}
 
 /* The largest fraction that v holds of any kind of load. */
 static double bulk_of(const struct graph *graph, const struct bounds *bounds, int32_t v) {
@@ -68,7 +62,8 @@ static int divide_component(struct metis_call call, const int32_t *vertices, int
         share[p] = call.share[clusters[p]];
     call.graph = &component;
     if (call.share) call.share = share;
-    if (rc == 0) rc = call_metis(&call, local, err);
+    if (rc == 0) rc = metis_partition(&call, local, err);
+    if (rc == 0 && !fill_empty_clusters(&component, call.parts, local)) rc = error_memory(err);
     for (int32_t i = 0; rc == 0 && i < n; i++) part[vertices[i]] = clusters[local[i]];
     graph_free(&component);
     free(local);
@@ -101,21 +96,14 @@ static int divide_components(const struct partition_problem *problem, const stru
 }
 
 int start_from_metis(const struct partition_problem *problem, const struct bounds *bounds,
-                     bool recursive, uint64_t seed, int32_t *part, struct error *err) {
-    const struct metis_call call = {problem->graph,
-                                    problem->parts,
-                                    problem->share,
-                                    problem->imbalance,
-                                    recursive,
-                                    problem->connected,
-                                    seed};
+                     const struct metis_call *call, int32_t *part, struct error *err) {
     const int32_t count = problem->connected ? partition_pieces(problem->graph, NULL, part) : 1;
     if (count > problem->parts)
         return error_set(err, "raise -k, or try without --connected",
                          "%d connected clusters cannot cover a graph of %d components",
                          problem->parts, count);
-    return count > 1 ? divide_components(problem, bounds, call, count, part, err)
-                     : call_metis(&call, part, err);
+    return count > 1 ? divide_components(problem, bounds, *call, count, part, err)
+                     : metis_partition(call, part, err);
 }
 
 /* The least room that p has for any kind of load, as a fraction of that kind's total. */
@@ -129,8 +117,7 @@ static double room_in(const struct bounds *bounds, const int64_t *load, int32_t 
     return room;
 }
 
-int start_by_packing(const struct graph *graph, const struct bounds *bounds, int32_t *part,
-                     struct error *err) {
+bool start_by_packing(const struct graph *graph, const struct bounds *bounds, int32_t *part) {
     struct keyed *order = array_new(graph->n, sizeof *order);
     int64_t *load = array_new((size_t)bounds->kinds * bounds->parts, sizeof *load);
     struct heap roomy = {0};
@@ -149,5 +136,5 @@ int start_by_packing(const struct graph *graph, const struct bounds *bounds, int
     free(order);
     free(load);
     free(roomy.items);
-    return ok && fill_empty_clusters(graph, bounds->parts, part) ? 0 : error_memory(err);
+    return ok;
 }

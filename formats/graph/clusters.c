@@ -3,8 +3,8 @@
 #include <inttypes.h>
 
 #include "core/limits.h"
-#include "core/memory.h"
 #include "core/members.h"
+#include "core/memory.h"
 #include "formats/graph/weights.h"
 
 #define SIGNATURE "mapctl-clusters"

@@ -54,8 +54,10 @@ def run_mapctl(mapctl, path, k, effort):
 def main():
     rows = int(sys.argv[2]) if len(sys.argv) > 2 else 200_000
     print(f"{rows} rows, {len(os.sched_getaffinity(0))} threads\n")
-    print("| columns | non-zeros | k | starts | scikit-learn fit | mapctl fit | with reading "
-          "| fit ratio | inertia ratio |\n" + "|---" * 9 + "|")
+    print(
+        "| columns | non-zeros | k | starts | scikit-learn fit | mapctl fit | with reading "
+        "| fit ratio | inertia ratio |\n" + "|---" * 9 + "|"
+    )
     for columns, k, share, effort, starts in CASES:
         matrix = topics(rows, columns, k, share)
         with tempfile.TemporaryDirectory() as folder:

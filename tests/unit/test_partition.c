@@ -102,7 +102,7 @@ static void test_refusals_against_brute_force(void **state) {
         graph_free(&graph);
     }
     /* The search is a heuristic, and the problem is NP-hard. */
-    assert_in_range(missed, 0, ROUNDS / 30);
+    assert_in_range(missed, 0, 1);
 }
 
 int main(void) {
