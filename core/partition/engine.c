@@ -30,8 +30,7 @@ static const struct {
  * share, or for less where the imbalance is wider than that. */
 static int64_t least_wanted(const struct partition_problem *problem, const struct bounds *bounds,
                             int32_t p) {
-    const double share = problem->share ? problem->share[p] : 1.0 / problem->parts;
-    const double fair = share * (double)bounds->total[0];
+    const double fair = cluster_share(problem, p) * (double)bounds->total[0];
     const int64_t wanted = (int64_t)fmax(1, fair * fmin(0.5, 1 - problem->imbalance / 100));
     return wanted > bounds->least[p] ? wanted : bounds->least[p];
 }

@@ -17,6 +17,10 @@ struct partition_problem {
     struct search search;
 };
 
+static inline double cluster_share(const struct partition_problem *problem, int32_t p) {
+    return problem->share ? problem->share[p] : 1.0 / problem->parts;
+}
+
 /* Owns its arrays; {0} may be freed. */
 struct partition {
     int32_t *part; /* of each vertex */

@@ -101,45 +101,53 @@ bool partition_repair(const struct partition_problem *problem, const struct boun
     return ok;
 }
 
-static void name_worst_bound(const struct partition_problem *problem, const struct ledger *ledger,
-                             struct error *err) {
+/* The cluster and kind furthest above a bound for their share, else any that are below one. */
+struct breach {
+    size_t at;
+    int32_t kind;
+    double fullness; /* the load over the share if it is too high, else 0 */
+};
+
+static struct breach worst_breach(const struct partition_problem *problem,
+                                  const struct ledger *ledger) {
     const struct bounds *bounds = ledger->bounds;
-    int32_t worst_kind = 0;
-    size_t worst = 0;
-    double largest = 0, needed = 0;
+    struct breach worst = {0};
     for (int32_t kind = 0; kind < bounds->kinds; kind++)
-        for (int32_t p = 0; p < bounds->parts && bounds->total[kind]; p++) {
+        for (int32_t p = 0; p < bounds->parts; p++) {
+            const int64_t excess = ledger_excess(ledger, p, kind);
             const size_t at = bounds_at(bounds, p, kind);
-            const double fair = (double)bounds->total[kind] *
-                                (problem->share ? problem->share[p] : 1.0 / bounds->parts);
-            const double excess = (double)ledger_excess(ledger, p, kind) / fair;
-            if (excess > 0) needed = fmax(needed, (double)ledger->load[at] / fair - 1);
-            if (fabs(excess) <= largest) continue;
-            largest = fabs(excess);
-            worst = at;
-            worst_kind = kind;
+            const double fair = (double)bounds->total[kind] * cluster_share(problem, p);
+            const double fullness = excess > 0 ? (double)ledger->load[at] / fair : 0;
+            if (excess && fullness >= worst.fullness) worst = (struct breach){at, kind, fullness};
         }
-    char what[48] = "size";
-    if (problem->graph->load_count) snprintf(what, sizeof what, "vertex weight");
-    if (bounds->kinds > 1) snprintf(what, sizeof what, "vertex weight %d", worst_kind + 1);
-    const bool over = ledger->load[worst] > bounds->most[worst];
-    error_fill(err, false, NULL, 0, NULL,
-               "found no %d %sclusters within an imbalance of %g%%: at best one has %s %s %" PRId64
-               ", where the %s allowed is %" PRId64,
-               bounds->parts, problem->connected ? "connected " : "", problem->imbalance, what,
-               bounds->kinds > 1 ? "at" : "of", ledger->load[worst], over ? "most" : "least",
-               over ? bounds->most[worst] : bounds->least[worst]);
-    error_hint(err, "that one needs --imbalance %.0f; or try another -k%s",
-               fmax(1, ceil(100 * needed)), problem->connected ? ", or without --connected" : "");
+    return worst;
+}
+
+static int refuse(const struct partition_problem *problem, const struct ledger *ledger,
+                  struct error *err) {
+    const struct breach worst = worst_breach(problem, ledger);
+    const struct bounds *bounds = ledger->bounds;
+    const bool over = worst.fullness > 0;
+    char kind[32] = "";
+    if (bounds->kinds > 1) snprintf(kind, sizeof kind, " in vertex weight %d", worst.kind + 1);
+    error_fill(
+        err, false, NULL, 0, NULL,
+        "found no %d %sclusters within an imbalance of %g%%: the best has one with a %s of %" PRId64
+        "%s, where the %s allowed is %" PRId64,
+        bounds->parts, problem->connected ? "connected " : "", problem->imbalance,
+        problem->graph->load_count ? "weight" : "size", ledger->load[worst.at], kind,
+        over ? "most" : "least", (over ? bounds->most : bounds->least)[worst.at]);
+    error_hint(err, "that takes --imbalance %.0f; or try another -k%s",
+               fmax(1, ceil(100 * (worst.fullness - 1))),
+               problem->connected ? ", or without --connected" : "");
+    return -1;
 }
 
 int repair_refusal(const struct partition_problem *problem, const struct bounds *bounds,
                    int32_t *part, struct error *err) {
     struct ledger ledger;
-    if (ledger_open(&ledger, problem, bounds, part))
-        name_worst_bound(problem, &ledger, err);
-    else
-        (void)error_memory(err);
+    const int rc = ledger_open(&ledger, problem, bounds, part) ? refuse(problem, &ledger, err)
+                                                               : error_memory(err);
     ledger_close(&ledger);
-    return -1;
+    return rc;
 }

@@ -36,7 +36,7 @@ static bool assign_clusters(const struct partition_problem *problem, const struc
         ok = heap_push(&crowded, (1 + state[c].bulk) * 1e100, c);
     }
     for (int32_t p = 0; ok && p < problem->parts; p++)
-        clusters[p] = (struct keyed){problem->share ? problem->share[p] : 1, p};
+        clusters[p] = (struct keyed){cluster_share(problem, p), p};
     if (ok) keyed_sort(clusters, problem->parts);
     for (int32_t i = 0; ok && i < problem->parts; i++) {
         const int32_t c = owner[clusters[i].id] = heap_pop(&crowded).id;
