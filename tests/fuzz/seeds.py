@@ -1,0 +1,133 @@
+"""Valid inputs for each target of main.c, from which the fuzzer starts."""
+
+import struct
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def seed(content, variant=0, flags=0):
+    """The two bytes are `struct choice` of targets.h."""
+    return bytes([variant, flags]) + (content.encode() if isinstance(content, str) else content)
+
+
+def sample(name):
+    return seed((ROOT / name).read_bytes())
+
+
+def npy(kind, code, values, shape="(2, 2)", fortran=False, version=1, flags=0):
+    header = f"{{'descr': '{kind}', 'fortran_order': {fortran}, 'shape': {shape}, }}\n".encode()
+    length = struct.pack("<H" if version == 1 else "<I", len(header))
+    items = struct.pack(f"{kind[0].replace('|', '<')}{len(values)}{code}", *values)
+    return seed(b"\x93NUMPY" + bytes([version, 0]) + length + header + items, flags=flags)
+
+
+METIS, MATRIX, EDGELIST, MTX, SCOTCH = range(1, 6)
+RELABEL, UNWEIGHTED, ANY_MATRIX, FOURTH_COLUMN = 1, 2, 8, 128
+MARKET = "%%MatrixMarket matrix "
+
+GRAPHS = [
+    seed("% a path\n4 2 001\n2 5\n1 5 3 0.25\n2 0.25\n\n"),
+    seed("3 2 111 2\n1 4 5 2 9007199254740993\n1 0 7 3 1 1 9007199254740993\n1 1 1 2 1\n", METIS),
+    seed("3 3\n2 3\n1 3\n1 2\n", METIS),
+    seed("0 1 2 3\n1 0 0 1e18\n2 0 0 1e-9\n3 4 5 0\n"),
+    seed('Traffic\n,a,b,c\na,0,1,\n"b",2,0,3\nc,,4.5,0\n', MATRIX),
+    seed("\ufeffrank;0;2;5\r\n0;0;1,5;2\r\n5;1;0;3\r\n", MATRIX),
+    seed("1\t-2\t3\n4\t5\t6\n", MATRIX, ANY_MATRIX),
+    seed("0 1 4611686018427387904\n1 2 7\n2 0 1\n5 5 2\n"),
+    seed('# note\nbytes,dst,source rank\n10,"n ""1""",n2\n2.5,n2,n10\n'),
+    seed("u|v|calls|size\r7|900|1|64\r900|-3|2|8\r", EDGELIST, RELABEL | FOURTH_COLUMN),
+    seed(MARKET + "coordinate real general\n% c\n3 3 3\n1 2 1.5\n2 1 2e3\n3 3 1\n"),
+    seed(MARKET + "coordinate pattern symmetric\n3 3 2\n2 1\n3 2\n", MTX),
+    seed(MARKET + "array integer skew-symmetric\n3 3\n1\n-2\n3\n", MTX, UNWEIGHTED),
+    seed("0\n3 4\n0 000\n1 1\n2 0 2\n1 1\n", SCOTCH),
+    seed("0\n3 4\n1 111\n30 2 1 5 10\n10 1 2 5 30 6 20\n20 4 1 6 10\n", SCOTCH),
+]
+
+CLUSTERS = """mapctl-clusters 1
+clusters 3
+weights 1
+vertices 5
+0 2
+1 0
+2 7
+# a remark
+0 1
+1 1
+inside 2
+0 3 0.5
+1 4 1e18
+between 2
+0 1 9
+1 2 3
+end
+"""
+
+MONITORING = """# POINT TO POINT
+E\t0\t1\t4096 bytes\t2 msgs sent\t0,1,1,0
+I\t0\t3\t12 bytes\t3 msgs sent
+# OSC
+S\t0\t2\t9223372036854775807 bytes\t1 msgs sent
+R\t0\t2\t8 bytes\t1 msgs sent
+# COLLECTIVES
+C\t0\t1\t4 bytes\t1 msgs sent
+D\tMPI_COMM_WORLD\tprocs: 0,1,2,3
+O2A\t0\t4 bytes\t1 msgs sent
+"""
+
+YAML = """version: 1
+kinds:
+  fat: package:2 l3:1 core:2 pu:2
+  thin: {cpus: 0-3}
+hosts:
+  - {names: ["n[01-02]", 'n7'], kind: fat, cpus: "0-2,4"}
+  - names: big
+    kind: thin
+switches:
+  spine: {left: "n[01-02]", right: [n7]}
+  annex: big
+distances: {switch2: 250, host: 99.5}
+"""
+
+GATHERED = """--- {version: 1, kinds: {k: {cpus: "0-1"}}, hosts: [{names: b}]}
+--- {version: 1, kinds: {k: {cpus: "2,3"}}, hosts: {names: a}, distances: "10:1"}
+"""
+
+BLOCKS = """BlockName=b1 Nodes=n[1-2] # first
+BlockName=b2 \\
+  Nodes="n3,n4"
+BlockName=b3 Nodes=m[08-11]
+BlockSizes=2,4,8
+"""
+
+SEEDS = {
+    "graphs": GRAPHS,
+    "clusters": [sample("tests/samples/version-1.clusters"), seed(CLUSTERS)],
+    "npy": [
+        npy("<f8", "d", [0, 1.5, 1e18, 0]),
+        npy(">f4", "f", [0, 1, 2, 3], fortran=True, version=2),
+        npy("<f2", "e", [0, 1e-7, 2, 3], version=3),
+        npy(">u8", "Q", [0, 2**64 - 1, 2, 3]),
+        npy("<i2", "h", [0, -1, 2], shape="(1L, 3L)", flags=ANY_MATRIX),
+        npy("|b1", "?", [0, 1, 1, 0]),
+    ],
+    "monitoring": [seed(MONITORING)],
+    "mappings": [
+        sample("tests/samples/table-1.map"),
+        sample("tests/samples/mapping-1.json"),
+        seed("0 +n0 0-1 0-1\n1 +n1 0,1 0\n3 +n0 2-3 2(x2)\n2 +n1 2-3:1 3\n", flags=3),
+        seed("7\n0\n3\n4\n"),
+        seed("# order\n3,0\n1-2\n"),
+        seed(
+            "rank 0=a slot=0-1\nrank 1=b slot=1:*\nrank 2=+n1 slot=0:1;1:0\nrank 3=a slot=1:0-1\n"
+        ),
+    ],
+    "yaml": [sample("tests/samples/version-1.cluster.yaml"), seed(YAML), seed(GATHERED)],
+    "hostlists": [seed("r[1-2]n[01-04,09],login.example x_[8-11]-ib"), seed("+n[0-3],+n7")],
+    "topology.conf": [
+        sample("data/machines/topology.conf"),
+        seed(BLOCKS),
+        seed("switchname=a nodes=x,y LinkSpeed=1\nSwitchName=b Nodes=z\nSwitchName=t Switches=a\n"),
+    ],
+    "tleaf": [seed("tleaf\n3 2 90 2 9 4 1\n"), seed("# part\nsub 3 0 5 6\ntleaf 2 4 10 2 0\n", 3)],
+}
