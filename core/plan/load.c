@@ -102,13 +102,13 @@ static bool pack_heaviest_first(struct packing *packing) {
 }
 
 /* Keeps neighbours together: cuts the items, in order, into runs of about equal load. */
-static void pack_in_order(struct packing *packing, double total) {
+static void pack_in_order(struct packing *packing, double mean) {
+    double before = 0;
     empty(packing);
-    for (int32_t i = 0, b = 0; i < packing->items; i++) {
+    for (int32_t i = 0, b = 0; i < packing->items; before += packing->weight[i++]) {
         const int32_t bins_left = packing->bins - b;
-        const bool full = packing->load[b] + packing->weight[i] / 2 > total / bins_left;
-        if (i && bins_left > 1 && (full || packing->items - i < bins_left))
-            total -= packing->load[b++];
+        const bool full = before + packing->weight[i] / 2 > mean * (b + 1);
+        b += i && bins_left > 1 && (full || packing->items - i < bins_left);
         put(packing, i, b);
     }
 }
@@ -127,7 +127,7 @@ static bool even_out(struct packing *packing, int32_t *bin) {
     const double limit = tolerance * relieve(packing, ideal);
     if (given <= limit) return true;
     memcpy(bin, packing->bin, packing->items * sizeof *bin);
-    pack_in_order(packing, total);
+    pack_in_order(packing, mean);
     if (relieve(packing, limit) <= limit) memcpy(bin, packing->bin, packing->items * sizeof *bin);
     return true;
 }

@@ -12,7 +12,8 @@ needs_two_cores = unittest.skipUnless({0, 1} <= os.sched_getaffinity(0), "needs 
 APP = """#!/bin/sh
 rank=${RANK:-${OMPI_COMM_WORLD_RANK:-${PMI_RANK:-${FLUX_TASK_RANK:-$SLURM_PROCID}}}}
 host=${MPIR_CVAR_CH3_INTERFACE_HOSTNAME:-${SLURMD_NODENAME:-localhost}}
-echo "report $rank $host $(sed -n 's/^Cpus_allowed_list:\\s*//p' /proc/self/status) $CUDA_VISIBLE_DEVICES"
+cpus=$(sed -n 's/^Cpus_allowed_list:\\s*//p' /proc/self/status)
+echo "report $rank $host $cpus $CUDA_VISIBLE_DEVICES"
 """
 
 
