@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "core/memory.h"
-#include "core/parallel.h"
 
 static bool resize(void *array, size_t count, size_t size) {
     size_t unknown = 0;
@@ -39,46 +38,22 @@ void adjacency_make_real(struct adjacency *rows) {
     rows->graph.real = true;
 }
 
-struct join {
-    struct adjacency *rows;
-    const struct adjacency *parts;
-    const long *line_before;
-};
-
-static bool copy_part(void *context, size_t index, int worker) {
-    (void)worker;
-    const struct join *join = context;
-    const struct adjacency *part = &join->parts[index];
-    const struct graph *from = &part->graph, *to = &join->rows->graph;
-    size_t row = (size_t)to->n, arc = join->rows->arcs;
-    for (size_t i = 0; i < index; i++) {
-        row += (size_t)join->parts[i].graph.n;
-        arc += join->parts[i].arcs;
-    }
+bool adjacency_append(struct adjacency *rows, struct adjacency *part, long lines_before) {
+    const struct graph *from = &part->graph, *to = &rows->graph;
     if (from->n == 0) return true;
+    if (!adjacency_reserve(rows, (size_t)from->n, part->arcs)) return false;
+    if (from->real != to->real) adjacency_make_real(to->real ? part : rows);
     for (int32_t v = 0; v < from->n; v++) {
-        to->start[row + v + 1] = arc + from->start[v + 1];
-        join->rows->line[row + v] = join->line_before[index] + part->line[v];
+        to->start[to->n + v + 1] = rows->arcs + from->start[v + 1];
+        rows->line[to->n + v] = lines_before + part->line[v];
     }
-    memcpy(to->to + arc, from->to, part->arcs * sizeof *to->to);
-    memcpy(to->weight + arc, from->weight, part->arcs * sizeof *to->weight);
+    memcpy(to->to + rows->arcs, from->to, part->arcs * sizeof *to->to);
+    memcpy(to->weight + rows->arcs, from->weight, part->arcs * sizeof *to->weight);
     if (to->load_count)
-        memcpy(to->load + row * to->load_count, from->load,
+        memcpy(to->load + (size_t)to->n * to->load_count, from->load,
                (size_t)from->n * to->load_count * sizeof *to->load);
-    return true;
-}
-
-bool adjacency_join(struct adjacency *rows, const struct adjacency *parts, const long *line_before,
-                    size_t count) {
-    size_t more_rows = 0, more_arcs = 0;
-    for (size_t i = 0; i < count; i++) {
-        more_rows += (size_t)parts[i].graph.n;
-        more_arcs += parts[i].arcs;
-    }
-    if (!adjacency_reserve(rows, more_rows, more_arcs)) return false;
-    parallel_for((int)count, count, copy_part, &(struct join){rows, parts, line_before});
-    rows->graph.n += (int32_t)more_rows;
-    rows->arcs += more_arcs;
+    rows->graph.n += from->n;
+    rows->arcs += part->arcs;
     return true;
 }
 

@@ -31,10 +31,9 @@ static inline void adjacency_end_row(struct adjacency *rows, long line) {
     rows->graph.start[rows->graph.n] = rows->arcs;
 }
 
-/* Appends `parts`, whose lines count from their own start and whose weights are of the same kind.
- * Part i starts after the line line_before[i]. */
-bool adjacency_join(struct adjacency *rows, const struct adjacency *parts, const long *line_before,
-                    size_t count);
+/* Appends the rows of `part`, whose lines count from its own start. If either has real weights,
+ * both get them. Returns false when memory runs out. */
+bool adjacency_append(struct adjacency *rows, struct adjacency *part, long lines_before);
 
 void adjacency_free(struct adjacency *rows);
 

@@ -1,14 +1,14 @@
-/* METIS graphs. A large file is parsed in blocks of lines, each split among the threads. */
+/* METIS graphs, which threads parse in blocks of lines. */
 #include <endian.h>
 #include <inttypes.h>
 #include <string.h>
 
 #include "core/limits.h"
-#include "core/parallel.h"
+#include "formats/blocks.h"
 #include "formats/graph/adjacency.h"
 #include "formats/graph/weights.h"
 
-enum { MAX_PARTS = 16, MIN_PART_BYTES = 1 << 16, PART_BYTES = 1 << 20, QUICK_BYTES = 19 };
+enum { QUICK_BYTES = 19 };
 
 struct header {
     int64_t n, edges, load_count;
@@ -73,15 +73,18 @@ static inline bool take_quickly(const char **at, int64_t *value) {
     return true;
 }
 
+/* A block that a worker has parsed ahead of its turn. */
+struct part {
+    struct adjacency rows;
+    long lines;
+};
+
 struct reader {
     const char *path;
     struct header header;
     struct graph_request request;
     struct adjacency rows;
-    /* The block at hand: each thread's text and, once parsed, its rows and lines. */
-    struct span text[MAX_PARTS];
-    struct adjacency parts[MAX_PARTS];
-    long lines[MAX_PARTS];
+    struct part parts[MAX_BLOCK_WORKERS];
 };
 
 /* Takes neighbours for as long as they are written the usual way. `limit` ends the memory. */
@@ -148,61 +151,40 @@ static int parse_text(const struct reader *reader, struct span text, long *line,
     return 0;
 }
 
-static bool parse_part(void *context, size_t index, int worker) {
-    (void)worker;
+/* Only in turn can a block's parser tell the lines after the last vertex, or number a faulty one.
+ */
+static int add_block(void *context, struct span text, int worker, long *line, struct error *err) {
     struct reader *reader = context;
-    struct adjacency part = reader->parts[index]; /* a copy: its neighbours share a cache line */
-    part.graph.n = 0;
-    part.arcs = 0;
-    part.graph.real = reader->rows.graph.real;
-    part.graph.load_count = reader->rows.graph.load_count;
-    reader->lines[index] = 0;
-    struct error unused;
-    const int rc = parse_text(reader, reader->text[index], &reader->lines[index], &part, &unused);
-    reader->parts[index] = part;
-    return rc == 0 && part.graph.real == reader->rows.graph.real;
+    struct adjacency *rows = &reader->rows;
+    struct part *part = worker < 0 ? NULL : &reader->parts[worker];
+    if (part && part->rows.graph.n <= reader->header.n - rows->graph.n) {
+        if (!adjacency_append(rows, &part->rows, *line)) return error_memory(err);
+        *line += part->lines;
+    } else if (parse_text(reader, text, line, rows, err) < 0) {
+        return -1;
+    }
+    if (rows->arcs <= 2 * (size_t)MAX_EDGES) return 0;
+    return error_at(err, reader->path, *line, "drop the lightest traffic", "more than %d edges",
+                    MAX_EDGES);
 }
 
-/* Returns false, with nothing added, wherever the outcome depends on the rows before a part: at an
- * error, at the first fraction and past the last vertex. One thread then does the block again. */
-static bool parse_in_parts(struct reader *reader, struct span block, size_t count, long *line) {
-    for (size_t i = 0; i < count; i++) {
-        struct span tail = {block.at + span_length(block) / (count - i), block.end}, cut;
-        span_line(&tail, &cut);
-        reader->text[i] = (struct span){block.at, tail.at};
-        block = tail;
-    }
-    if (!parallel_for((int)count, count, parse_part, reader)) return false;
-    long before[MAX_PARTS + 1] = {*line};
-    int64_t n = reader->rows.graph.n;
-    for (size_t i = 0; i < count; i++) {
-        before[i + 1] = before[i] + reader->lines[i];
-        n += reader->parts[i].graph.n;
-    }
-    if (n > reader->header.n || !adjacency_join(&reader->rows, reader->parts, before, count))
-        return false;
-    *line = before[count];
-    return true;
+static bool parse_ahead(void *context, struct span text, int worker) {
+    struct reader *reader = context;
+    /* A copy, as the workers' parts share cache lines. */
+    struct part part = {reader->parts[worker].rows, 0};
+    part.rows.graph.n = 0;
+    part.rows.arcs = 0;
+    part.rows.graph.real = false;
+    part.rows.graph.load_count = (int32_t)reader->header.load_count;
+    struct error unused;
+    const bool parsed = parse_text(reader, text, &part.lines, &part.rows, &unused) == 0;
+    reader->parts[worker] = part;
+    return parsed;
 }
 
 static int read_rows(struct reader *reader, struct lines *in, struct error *err) {
-    const int wanted = reader->request.threads;
-    const size_t threads = wanted < 1 ? 1 : wanted > MAX_PARTS ? MAX_PARTS : (size_t)wanted;
-    for (;;) {
-        struct span block;
-        const size_t size = threads > 1 ? threads * PART_BYTES : MIN_PART_BYTES;
-        if (lines_peek_whole(in, size, &block, err) < 0) return -1;
-        if (block.at == block.end) break;
-        size_t parts = span_length(block) / MIN_PART_BYTES;
-        if (parts > threads) parts = threads;
-        if ((parts < 2 || !parse_in_parts(reader, block, parts, &in->line)) &&
-            parse_text(reader, block, &in->line, &reader->rows, err) < 0)
-            return -1;
-        lines_skip(in, span_length(block));
-        if (reader->rows.arcs > 2 * (size_t)MAX_EDGES)
-            return lines_error(in, err, "drop the lightest traffic", "more than %d edges",
-                               MAX_EDGES);
-    }
+    const struct block_steps steps = {parse_ahead, add_block, reader};
+    if (blocks_read(in, reader->request.threads, steps, err) < 0) return -1;
     if (reader->rows.graph.n == reader->header.n) return 0;
     return lines_error(in, err, "is it truncated? A vertex without neighbours needs an empty line",
                        "the file ends after %d of the header's %" PRId64 " vertices",
@@ -217,7 +199,7 @@ static int metis_read(struct lines *in, const struct graph_request *request,
         return -1;
     reader.rows.graph.load_count = (int32_t)reader.header.load_count;
     int rc = read_rows(&reader, in, err);
-    for (size_t i = 0; i < MAX_PARTS; i++) adjacency_free(&reader.parts[i]);
+    for (size_t i = 0; i < MAX_BLOCK_WORKERS; i++) adjacency_free(&reader.parts[i].rows);
     const struct adjacency_claim claim = {in->path, reader.header.line, 2 * reader.header.edges, 1,
                                           NULL};
     if (rc == 0) rc = adjacency_finish(&reader.rows, claim, request, input, err);

@@ -227,6 +227,24 @@ class Formats(Reading):
         self.assertEqual(pairs, {(0, 1): float(big), (1, 2): float(big)})
         self.assertEqual(self.read("0 1 1e-9\n1 2 1e18\n")[1], {(0, 1): 1e-9, (1, 2): 1e18})
 
+    def test_a_large_metis_file_on_threads(self):
+        n, weight = 60000, {30000: 0.5}
+        pairs = {(v, v + 1): weight.get(v, 7) for v in range(n - 1)}
+        rows = [
+            " ".join(f"{u + 1} {pairs[min(u, v), max(u, v)]}" for u in (v - 1, v + 1) if 0 <= u < n)
+            for v in range(n)
+        ]
+        text = f"{n} {n - 1} 1\n" + "\n% row\n".join(rows) + "\n\n\n"
+        self.assertEqual(self.read(text), (n, pairs))
+        for content, saying in [
+            (gzip.compress(text.encode())[:-9], "truncated"),
+            (text + "1" * (65 << 20), f":{2 * n + 3}: the line is longer"),
+            (text.replace("\n50000 7", "\n50000 8"), ":100000: the edge from 50000 to 50001"),
+        ]:
+            for threads in 1, 4:
+                path = self.write("a.graph", content)
+                self.refused("partition", path, "--threads", threads, saying=saying)
+
     def test_a_long_unsorted_row(self):
         leaves = random.Random(1).sample(range(2, 202), 200)
         hub = " ".join(f"{v} {v}" for v in leaves)
