@@ -156,8 +156,8 @@ static int parse_text(const struct reader *reader, struct span text, long *line,
 static int add_block(void *context, struct span text, int worker, long *line, struct error *err) {
     struct reader *reader = context;
     struct adjacency *rows = &reader->rows;
-    struct part *part = worker < 0 ? NULL : &reader->parts[worker];
-    if (part && part->rows.graph.n <= reader->header.n - rows->graph.n) {
+    if (worker >= 0 && reader->parts[worker].rows.graph.n <= reader->header.n - rows->graph.n) {
+        struct part *part = &reader->parts[worker];
         if (!adjacency_append(rows, &part->rows, *line)) return error_memory(err);
         *line += part->lines;
     } else if (parse_text(reader, text, line, rows, err) < 0) {
