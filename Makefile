@@ -7,14 +7,18 @@ PKG_CONFIG ?= pkg-config
 PYTHON ?= python3
 CFLAGS ?= -O3 -g
 
-PACKAGES = hwloc yaml-0.1 jansson zlib
+# Each is PACKAGE:LIBRARY. Where pkg-config does not know the package, CPPFLAGS and LDFLAGS find it.
+PACKAGES = metis:metis hwloc:hwloc yaml-0.1:yaml jansson:jansson zlib:z
+ask = $(shell $(PKG_CONFIG) $(1) $(firstword $(subst :, ,$(2))) 2>/dev/null)
+package_cflags = $(foreach package,$(1),$(call ask,--cflags,$(package)))
+package_libs = $(foreach package,$(1),$(or $(call ask,--libs,$(package)),-l$(lastword $(subst :, ,$(package)))))
+
 WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla
 # Contraction to fused multiply-adds would make results depend on the processor.
 ALL_CFLAGS = -std=c11 -pthread -ffp-contract=off $(WARNINGS) $(CFLAGS)
 ALL_CPPFLAGS := -I. -D_GNU_SOURCE -DMAPCTL_VERSION='"$(VERSION)"' $(CPPFLAGS) \
-	$(shell $(PKG_CONFIG) --cflags $(PACKAGES))
-# METIS ships no pkg-config file.
-ALL_LIBS := -lmetis $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lm $(LDLIBS)
+	$(call package_cflags,$(PACKAGES) cmocka)
+ALL_LIBS := $(call package_libs,$(PACKAGES)) -lm $(LDLIBS)
 
 LIBRARY_SOURCES := $(sort $(shell find $(wildcard core formats) -name '*.c'))
 CLI_SOURCES := $(wildcard cli/*.c)
@@ -40,12 +44,12 @@ $(BUILD)/mapctl: $(call objects,$(CLI_SOURCES)) $(BUILD)/libmapctl.a
 	$(CC) $(ALL_CFLAGS) $(LDFLAGS) $^ $(ALL_LIBS) -o $@
 
 $(BUILD)/tests/unit/test_%: $(BUILD)/tests/unit/test_%.o $(call objects,$(UNIT_SUPPORT)) $(BUILD)/libmapctl.a
-	$(CC) $(ALL_CFLAGS) $(LDFLAGS) $^ $(ALL_LIBS) $(shell $(PKG_CONFIG) --libs cmocka) -o $@
+	$(CC) $(ALL_CFLAGS) $(LDFLAGS) $^ $(ALL_LIBS) $(call package_libs,cmocka) -o $@
 
 # The tests preload this into mapctl. It takes no CFLAGS, which may name a sanitizer.
 $(BUILD)/tests/faults.so: tests/cli/faults.c
 	@mkdir -p $(@D)
-	$(CC) -std=c11 -D_GNU_SOURCE $(WARNINGS) -shared -fPIC $< -ldl -o $@
+	$(CC) -std=c11 $(ALL_CPPFLAGS) $(WARNINGS) -shared -fPIC $< -ldl -o $@
 
 DEMO_GRAPH = data/examples/climate.edges
 DEMO_MACHINE = --topology data/machines/node.xml --nodes 4
@@ -109,7 +113,7 @@ lint: tidy
 
 tidy: $(addprefix tidy/,$(call only,%.c))
 tidy/%:
-	@clang-tidy --quiet $* -- -std=c11 $(ALL_CPPFLAGS) $$($(PKG_CONFIG) --cflags-only-I ompi-c 2>/dev/null)
+	@clang-tidy --quiet $* -- -std=c11 $(ALL_CPPFLAGS) $(call package_cflags,ompi-c)
 
 clean:
 	rm -rf $(BUILD)

@@ -13,8 +13,8 @@ extern const struct option output_options[]; /* -o, --output */
  * It refuses, if at all, before its first byte. */
 typedef int output_writer(FILE *out, const void *context, struct error *err);
 
-/* A NULL path, or "-", is stdout. Devices and FIFOs are written in place; a symlink's target is
- * replaced, not the link. */
+/* A NULL path, or "-", is stdout. Devices, FIFOs and open descriptors are written in place; a
+ * symlink's target is replaced, not the link. */
 int output_write(const char *path, output_writer *writer, const void *context, struct error *err);
 
 /* While temporary files exist, the signals that would end the process are held back. The caller

@@ -42,7 +42,7 @@ static int load_machine(const struct call *call, bool gpus, struct machine *mach
     struct numbers cpus = {0};
     int rc = list ? numbers_parse(span_of(list), MAX_LISTED_CPUS, &cpus, err) : 0;
     if (rc < 0)
-        err->usage = true;
+        error_blame_call(err);
     else
         rc = call_machine(call, gpus, machine, err);
     int32_t found = 0;

@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 void error_fill(struct error *err, bool usage, const char *file, long line, const char *hint,
                 const char *format, ...) {
@@ -13,6 +14,10 @@ void error_fill(struct error *err, bool usage, const char *file, long line, cons
     snprintf(err->hint, sizeof err->hint, "%s", hint ? hint : "");
     err->line = line;
     err->usage = usage;
+}
+
+void error_blame_call(struct error *err) {
+    err->usage = strcmp(err->message, OUT_OF_MEMORY) != 0;
 }
 
 void error_hint(struct error *err, const char *format, ...) {

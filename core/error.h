@@ -23,7 +23,11 @@ void error_fill(struct error *err, bool usage, const char *file, long line, cons
     (error_fill(err, false, file, line, hint, __VA_ARGS__), -1)
 #define error_set(err, hint, ...) error_at(err, NULL, 0, hint, __VA_ARGS__)
 #define error_usage(err, hint, ...) (error_fill(err, true, NULL, 0, hint, __VA_ARGS__), -1)
-#define error_memory(err) error_set(err, "run with more memory, or on less input", "out of memory")
+#define OUT_OF_MEMORY "out of memory"
+#define error_memory(err) error_set(err, "run with more memory, or on less input", OUT_OF_MEMORY)
+
+/* Makes a filled error the fault of the call, unless memory ran out. */
+void error_blame_call(struct error *err);
 
 /* Replaces the hint of a filled error, for hints that hold numbers or names. */
 void error_hint(struct error *err, const char *format, ...) PRINTF_LIKE(2, 3);

@@ -38,7 +38,7 @@ class Case(unittest.TestCase):
         return path
 
     def execute(self, *words, stdin="", env=None, status=0, timeout=300):
-        """Runs any program, asserts its exit status and returns the finished process."""
+        """Runs any program, asserts its exit status unless that is None, and returns it."""
         done = subprocess.run(
             [str(word) for word in words],
             input=stdin,
@@ -49,7 +49,8 @@ class Case(unittest.TestCase):
             env=clean_environment(**(env or {})),
             timeout=timeout,
         )
-        self.assertEqual(done.returncode, status, f"{words}: {done.stderr}")
+        if status is not None:
+            self.assertEqual(done.returncode, status, f"{words}: {done.stderr}")
         return done
 
     def mapctl(self, *words, **options):

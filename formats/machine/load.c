@@ -23,7 +23,7 @@ struct loading {
 
 /* Makes a filled error the fault of an option. Returns -1. */
 static int blame_option(struct error *err, const char *option) {
-    err->usage = true;
+    error_blame_call(err);
     return blame(err, option, 0);
 }
 

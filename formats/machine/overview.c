@@ -1,9 +1,9 @@
 #include "formats/machine/overview.h"
 
 #include <inttypes.h>
-#include <jansson.h>
 
 #include "core/memory.h"
+#include "formats/json.h"
 #include "formats/machine/hostlist.h"
 #include "formats/machine/numbers.h"
 
@@ -139,33 +139,25 @@ int overview_write_text(FILE *out, const struct machine *machine, struct error *
     return rc;
 }
 
-/* Takes over both; NULL, when memory ran out, is passed on. */
-static json_t *appended(json_t *array, json_t *item) {
-    if (json_array_append_new(array, item) == 0) return array;
-    json_decref(array);
-    return NULL;
-}
-
 int overview_write_json(FILE *out, const struct machine *machine, struct error *err) {
     json_t *levels = json_array(), *hosts = json_array();
     for (int l = 0; l < machine->tree.depth; l++) {
         const struct level *level = &machine->tree.level[l];
-        levels = appended(levels, json_pack("{ss si sf}", "name", level->name, "count",
-                                            level->count, "distance", level->distance));
+        levels = json_appended(levels, json_pack("{ss si sf}", "name", level->name, "count",
+                                                 level->count, "distance", level->distance));
     }
     for (const struct host *host = machine->hosts; host < machine->hosts + machine->host_count;
          host++) {
         struct totals own = {0};
         count_host(&machine->kinds[host->kind], &own);
-        hosts = appended(hosts, json_pack("{ss si si}", "name", host->name, "cores", own.cores,
-                                          "max_ranks", host->max_ranks));
+        hosts = json_appended(hosts, json_pack("{ss si si}", "name", host->name, "cores", own.cores,
+                                               "max_ranks", host->max_ranks));
     }
     const struct totals totals = count_machine(machine);
     json_t *root = json_pack("{si si sI sI sb so so}", "hosts", totals.hosts, "cores", totals.cores,
                              "cpus", (json_int_t)totals.cpus, "gpus", (json_int_t)totals.gpus,
                              "assumed", machine->assumed, "levels", levels, "host_list", hosts);
-    char *text = json_dumps(root, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
-    json_decref(root);
+    char *text = json_text(root, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
     if (!text) return error_memory(err);
     fprintf(out, "%s\n", text);
     free(text);

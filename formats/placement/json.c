@@ -1,5 +1,6 @@
 /* One object with the costs and a row for each rank. It is streamed, as a million rows would not
  * fit in memory as a document; host names hold nothing that needs an escape. */
+#include <errno.h>
 #include <jansson.h>
 #include <string.h>
 
@@ -54,6 +55,7 @@ static size_t next_bytes(void *buffer, size_t size, void *context) {
 
 static int not_a_mapping(const struct lines *in, const json_error_t *fault, long line,
                          struct error *err) {
+    if (errno == ENOMEM) return error_memory(err); /* jansson calls most of these bad syntax */
     return error_at(err, in->path, line, "write it with 'mapctl map --format json'",
                     "not a mapping in JSON: %s", fault->text);
 }
@@ -87,6 +89,7 @@ static int read_rows(json_t *root, struct mapping *mapping, struct error *err) {
 static int read_json(struct lines *in, struct mapping *mapping, struct error *err) {
     struct source source = {in, err, false};
     json_error_t fault;
+    errno = 0;
     /* A cost may be too large for an integer, so numbers are read as reals. */
     json_t *root = json_load_callback(next_bytes, &source,
                                       JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &fault);

@@ -1,11 +1,13 @@
 /* Preloaded into mapctl, this makes the C library fail at a chosen moment. The variables:
  *   FAULT_ALLOCATION=N  the N-th allocation fails, and the file FAULT_MARK is made to say so
+ *                       (not counting those of hwloc's loading: it crashes on some)
  *   FAULT_THREADS=N     only N threads start
  *   FAULT_FORK=1        no process starts
  *   FAULT_SIGNAL=N      signal N arrives as soon as a temporary file or folder exists */
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <hwloc.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -26,9 +28,14 @@ static long setting(const char *name) {
     return text ? strtol(text, NULL, 10) : -1;
 }
 
+static atomic_bool *is_loading(void) {
+    static atomic_bool loading;
+    return &loading;
+}
+
 static bool allocation_fails(void) {
     static atomic_long count;
-    if (++count != setting("FAULT_ALLOCATION")) return false;
+    if (*is_loading() || ++count != setting("FAULT_ALLOCATION")) return false;
     const char *mark = getenv("FAULT_MARK");
     if (mark) close(creat(mark, 0600));
     errno = ENOMEM;
@@ -46,6 +53,17 @@ void *calloc(size_t count, size_t size) {
 
 void *realloc(void *old, size_t size) {
     return allocation_fails() ? NULL : __libc_realloc(old, size);
+}
+
+int hwloc_topology_init(hwloc_topology_t *topology) {
+    *is_loading() = true;
+    return NEXT(hwloc_topology_init)(topology);
+}
+
+int hwloc_topology_load(hwloc_topology_t topology) {
+    const int rc = NEXT(hwloc_topology_load)(topology);
+    *is_loading() = false;
+    return rc;
 }
 
 int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*start)(void *),

@@ -1,0 +1,95 @@
+"""A small run of each command, for tests of what holds for all of them."""
+
+import os
+import shutil
+
+from harness import MAPCTL, ROOT, Case
+
+MACHINE = "--hierarchy 2:2:4"
+
+# Each writes `out`, and some write a second file.
+RUNS = [
+    f"map halo.graph {MACHINE} -o out",
+    f"map real.edges {MACHINE} --format json -o out",
+    f"map real.edges {MACHINE} --strategy treematch --fill spread --format tree -o out",
+    f"map real.edges {MACHINE} --objective bottleneck --format rankfile --script second -o out",
+    f"map halo.clusters {MACHINE} --hosts a,b --format slurm -o out",
+    "map halo.graph --hierarchy 2:3 --oversubscribe --hosts a,b --format hydra -o out",
+    "map real.edges --topology cluster.yaml --cores-per-rank 2 --keep-free 0 -o out",
+    f"eval halo.graph {MACHINE} --mapping job.map --report second -o out",
+    f"eval halo.graph {MACHINE} --mapping job.json --format json -o out",
+    "eval real.edges --parts halo.parts --report second -o out",
+    "partition real.edges -k 3 --keep-inter-cluster-edges -o out",
+    "partition halo.graph -k 4 --method recursive --connected --format json -o out",
+    "partition real.edges -k 3 --method kmeans --format quotient -o out",
+    "partition real.edges -k 2 --halo 1 --out-dir out",
+    "topology --topology cluster.yaml --format yaml -o out",
+    "topology --hierarchy 4:2 --hosts n[01-04] --network topology.conf --format json -o out",
+    "topology --topology node.xml --nodes 2 -o out",
+    "pattern stencil --dims 4x4 -o out",
+    "pattern allreduce --ranks 12 --format mtx -o out",
+    "convert halo.graph real.edges --factor 0.5 --factor 2 --format matrix -o out",
+    "convert names.csv --relabel --format dot -o out",
+    "completion bash -o out",
+]
+
+FILES = {
+    "real.edges": "".join(
+        f"{v} {(v * 5 + s) % 16} {v + s}.25\n" for v in range(16) for s in (1, 2)
+    ),
+    "names.csv": "FROM,TO,WEIGHT\nIris,ida,1500.5\nida,Ivo,2\n",
+    "halo.parts": "0\n1\n" * 8,
+    "cluster.yaml": "version: 1\nkinds: {k: {cpus: 0-19}}\nhosts: {names: 'n[1-2]', kind: k}\n",
+}
+
+PREPARATIONS = [
+    "pattern stencil --dims 4x4 -o halo.graph",
+    "partition halo.graph -k 4 -o halo.clusters",
+    f"map halo.graph {MACHINE} -o job.map",
+    f"map halo.graph {MACHINE} --format json -o job.json",
+]
+
+
+class RunCase(Case):
+    """The folder holds the inputs of RUNS."""
+
+    def setUp(self):
+        super().setUp()
+        for name, content in FILES.items():
+            self.write(name, content)
+        for name in ("node.xml", "topology.conf"):
+            shutil.copy(ROOT / "data/machines" / name, self.folder)
+        for run in PREPARATIONS:
+            self.mapctl(*run.split())
+
+    def contents(self):
+        """All that lies in the folder, hidden files too. A folder's value is None."""
+        return {
+            str(path.relative_to(self.folder)): path.read_bytes() if path.is_file() else None
+            for path in self.folder.rglob("*")
+        }
+
+    def remove_outputs(self):
+        for path in (self.folder / "out", self.folder / "second"):
+            shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
+
+    def make_old_outputs(self, run):
+        """Returns the contents of the folder."""
+        self.remove_outputs()
+        if "--out-dir" in run:
+            self.mapctl("partition", "halo.graph", "-k", 3, "--out-dir", "out")
+        else:
+            self.write("out", "old\n")
+            self.write("second", "old\n")
+        return self.contents()
+
+    def result(self, run, *more, **options):
+        """The contents of the folder after a run that must succeed."""
+        self.make_old_outputs(run)
+        self.mapctl(*run.split(), *more, **options)
+        return self.contents()
+
+    def shell(self, script, **options):
+        """With mapctl on the PATH."""
+        path = f"{MAPCTL.parent}:{os.environ['PATH']}"
+        return self.execute("sh", "-c", script, env={"PATH": path}, **options)
