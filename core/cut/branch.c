@@ -10,8 +10,10 @@
 #include "core/memory.h"
 #include "core/parallel.h"
 
-/* With fewer vertices for each, annealing lets some of many parts vanish for good. */
-enum { VERTICES_PER_PART = 24, CLUSTERS_PER_PART = 10, SPLIT_STARTS = 3, MOST_TRIES = 64 };
+/* Coarsening ends below the first, and no coarse vertex is larger than the second allows. */
+enum { VERTICES_PER_PART = 24, CLUSTERS_PER_PART = 10 };
+
+enum { SPLIT_STARTS = 3, MOST_TRIES = 64, LARGE_ARCS = 6000000 };
 
 static const double first_heat = 0.2, later_heat = 0.05;
 
@@ -33,6 +35,27 @@ struct fork {
 };
 
 static bool best_of(struct fork fork, struct attempt *out);
+
+/* A large graph skips a level, which would be the largest of all that stay in memory. */
+static bool shrink(const struct fork *fork, struct rng *rng, struct coarse *out) {
+    const struct cut_graph *graph = fork->graph;
+    const int32_t parts = fork->goal->parts;
+    const int64_t largest = 1 + cut_graph_size(graph) / parts / CLUSTERS_PER_PART;
+    if (graph->n / VERTICES_PER_PART < parts) return true;
+    if (!coarsen(graph, NULL, largest, rng, out)) return false;
+    if (graph->start[graph->n] < LARGE_ARCS || out->graph.n / VERTICES_PER_PART < parts)
+        return true;
+    struct coarse next;
+    const bool ok = coarsen(&out->graph, NULL, largest, rng, &next);
+    if (next.graph.n > 0) {
+        for (int32_t v = 0; v < graph->n; v++) out->cluster[v] = next.cluster[out->cluster[v]];
+        const struct cut_graph skipped = out->graph;
+        out->graph = next.graph;
+        next.graph = skipped;
+    }
+    coarse_free(&next);
+    return ok;
+}
 
 static bool cut_coarse(struct fork fork, struct coarse *coarse, struct rng *rng,
                        struct attempt *out) {
@@ -58,14 +81,11 @@ static bool try_once(void *context, size_t index, int worker) {
     if (index > 0 && search_expired(goal->search)) return true;
     struct rng rng = rng_stream(fork->seed, index);
     struct coarse coarse = {0};
-    const int64_t largest = 1 + cut_graph_size(graph) / goal->parts / CLUSTERS_PER_PART;
-    if (graph->n / VERTICES_PER_PART >= goal->parts &&
-        !coarsen(graph, NULL, largest, &rng, &coarse))
-        return false;
+    bool ok = shrink(fork, &rng, &coarse), balanced = true;
     const bool coarsest = coarse.graph.n == 0;
-    bool balanced = true;
-    bool ok = coarsest ? split(graph, goal, goal->parts, SPLIT_STARTS, &rng, attempt->part)
-                       : cut_coarse(*fork, &coarse, &rng, attempt);
+    if (ok)
+        ok = coarsest ? split(graph, goal, goal->parts, SPLIT_STARTS, &rng, attempt->part)
+                      : cut_coarse(*fork, &coarse, &rng, attempt);
     coarse_free(&coarse);
     const struct schedule schedule = {fork->branching.sweeps, coarsest ? first_heat : later_heat};
     ok = ok && anneal(graph, goal, schedule, &rng, attempt->price, attempt->part) &&

@@ -11,6 +11,8 @@
 /* A graph with fewer arcs and vertices than this gets as many more tries. */
 enum { SMALL = 8000 };
 
+enum { UNDERFILL = 5 };
+
 static const double warm = 0.05, cold = 0.003;
 
 static const struct {
@@ -26,12 +28,12 @@ static const struct {
                        .evolution_sweeps = 300},
 };
 
-/* The bounds would let a few of many clusters shrink to one vertex. The search is asked for half a
- * share, or for less where the imbalance is wider than that. */
+/* The bounds would let a few of many clusters shrink to one vertex. The search may take a cluster
+ * only UNDERFILL times as far below its share as it may go above. */
 static int64_t least_wanted(const struct partition_problem *problem, const struct bounds *bounds,
                             int32_t p) {
     const double fair = cluster_share(problem, p) * (double)bounds->total[0];
-    const int64_t wanted = (int64_t)fmax(1, fair * fmin(0.5, 1 - problem->imbalance / 100));
+    const int64_t wanted = (int64_t)fmax(1, fair * (1 - UNDERFILL * problem->imbalance / 100));
     return wanted > bounds->least[p] ? wanted : bounds->least[p];
 }
 

@@ -2,6 +2,7 @@
  * and the best is kept and refined. */
 #include <math.h>
 #include <string.h>
+#include <time.h>
 
 #include "core/memory.h"
 #include "core/partition/engine.h"
@@ -13,6 +14,9 @@
 
 /* Further starts while no partition keeps the constraints. Random ones suit small graphs only. */
 enum { METIS_RETRIES = 6, RANDOM_WORK = 40000, RANDOM_RETRIES = 200 };
+
+/* From so many edges on, METIS has returned its memory before the engine takes any. */
+enum { LARGE = 3000000 };
 
 struct contest {
     const struct partition_problem *problem;
@@ -56,34 +60,41 @@ static int enter_engine(struct contest *contest, int threads) {
                               engine_cut(&contest->engine, threads, contest->entrant));
 }
 
-/* METIS's process takes the place of one thread. */
-static int enter_both_at_once(struct contest *contest) {
+static bool is_out_of_time(const struct contest *contest) {
+    return contest->fault == 0 && search_expired(&contest->problem->search);
+}
+
+/* METIS's process may take the place of one thread. It enters second either way. */
+static int enter_engine_then_metis(struct contest *contest) {
     const struct search *search = &contest->problem->search;
+    const bool overlap = search->effort == EFFORT_DEFAULT && search->threads > 1;
     struct metis_run run;
+    if (!overlap && enter_engine(contest, search->threads) < 0) return -1;
     if (metis_begin(&contest->metis, &run, contest->err) < 0) return -1;
-    if (enter_engine(contest, search->threads - 1) < 0) {
+    const int rc = overlap ? enter_engine(contest, search->threads - 1) : 0;
+    while (rc >= 0 && search->expired && !is_out_of_time(contest) && !metis_is_done(&run))
+        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+    if (rc < 0 || (is_out_of_time(contest) && !metis_is_done(&run))) {
         metis_abandon(&run);
-        return -1;
+        return rc;
     }
     return metis_finish(&run, contest->entrant, contest->err) < 0 ? -1 : enter(contest, true);
 }
 
-/* The engine goes first on either path, so threads do not change the result. */
+/* Leaves the engine open. */
 static int enter_first(struct contest *contest) {
     const struct partition_problem *problem = contest->problem;
-    const struct search *search = &problem->search;
-    if (contest->metis.recursive || contest->bounds.kinds > 1) {
-        if (enter_metis(contest) < 0) return -1;
-        return engine_open(&contest->engine, problem, &contest->bounds)
-                   ? 0
-                   : error_memory(contest->err);
+    const bool only_metis = contest->metis.recursive || contest->bounds.kinds > 1;
+    if (!only_metis && !problem->connected) {
+        if (problem->search.effort == EFFORT_FAST)
+            return enter_engine(contest, problem->search.threads);
+        if (graph_pairs(problem->graph) < LARGE) return enter_engine_then_metis(contest);
     }
-    if (search->effort == EFFORT_DEFAULT && search->threads > 1 && !search->expired &&
-        !problem->connected)
-        return enter_both_at_once(contest);
-    if (enter_engine(contest, search->threads) < 0) return -1;
-    const bool enough = search->effort == EFFORT_FAST || search_expired(search);
-    return enough && contest->fault == 0 ? 0 : enter_metis(contest);
+    if (enter_metis(contest) < 0) return -1;
+    if (!only_metis && !is_out_of_time(contest))
+        return enter_engine(contest, problem->search.threads);
+    return engine_open(&contest->engine, problem, &contest->bounds) ? 0
+                                                                    : error_memory(contest->err);
 }
 
 static int retry(struct contest *contest) {

@@ -168,6 +168,11 @@ static void wait_for(const struct metis_run *run) {
     while (run->child && waitpid(run->child, NULL, 0) < 0 && errno == EINTR) continue;
 }
 
+bool metis_is_done(struct metis_run *run) {
+    if (run->child && waitpid(run->child, NULL, WNOHANG) != 0) run->child = 0;
+    return !run->child;
+}
+
 int metis_finish(struct metis_run *run, int32_t *part, struct error *err) {
     wait_for(run);
     const int status = run->answer->status;
@@ -180,10 +185,8 @@ int metis_finish(struct metis_run *run, int32_t *part, struct error *err) {
 }
 
 void metis_abandon(struct metis_run *run) {
-    if (run->child && waitpid(run->child, NULL, WNOHANG) == 0) {
-        kill(run->child, SIGKILL);
-        wait_for(run);
-    }
+    if (!metis_is_done(run)) kill(run->child, SIGKILL);
+    wait_for(run);
     munmap(run->answer, answer_size(run));
 }
 

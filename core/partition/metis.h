@@ -23,11 +23,12 @@ int metis_partition(const struct metis_call *call, int32_t *part, struct error *
 
 /* The same in two steps. A run that has begun is either finished or abandoned. */
 struct metis_run {
-    pid_t child;
+    pid_t child; /* 0 once it has ended */
     int32_t n;
     struct answer *answer;
 };
 int metis_begin(const struct metis_call *call, struct metis_run *run, struct error *err);
+bool metis_is_done(struct metis_run *run);
 int metis_finish(struct metis_run *run, int32_t *part, struct error *err);
 void metis_abandon(struct metis_run *run);
 
