@@ -1,0 +1,4 @@
+.PHONY: bench-growth
+
+bench-growth: $(BUILD)/mapctl
+	$(PYTHON) tests/bench/growth.py $(BUILD)/mapctl
