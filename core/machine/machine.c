@@ -28,13 +28,19 @@ int32_t machine_add_kind(struct machine *machine, const struct host_kind *kind, 
     return machine->kind_count++;
 }
 
+int machine_check_room(const struct machine *machine, int32_t hosts, int32_t cores_each,
+                       struct error *err) {
+    const char *smaller = "describe only the hosts that the job uses";
+    if (hosts > MAX_HOSTS - machine->host_count)
+        return error_set(err, smaller, "more hosts than the limit of %d", MAX_HOSTS);
+    if ((int64_t)hosts * cores_each > MAX_CORES - machine->tree.slots)
+        return error_set(err, smaller, "more cores than the limit of %d", MAX_CORES);
+    return 0;
+}
+
 int machine_add_host(struct machine *machine, struct host host, struct error *err) {
     const int32_t count = machine->host_count, cores = machine->kinds[host.kind].core_count;
-    const char *smaller = "describe only the hosts that the job uses";
-    if (count == MAX_HOSTS)
-        return error_set(err, smaller, "more hosts than the limit of %d", MAX_HOSTS);
-    if (cores > MAX_CORES - machine->tree.slots)
-        return error_set(err, smaller, "more cores than the limit of %d", MAX_CORES);
+    if (machine_check_room(machine, 1, cores, err) < 0) return -1;
     if (count && (host.name[0] == '+') != machine_is_relative(machine))
         return error_set(err, "give real names to all hosts or to none",
                          "'%s' and '%s' mix real and relative names", machine->hosts[0].name,

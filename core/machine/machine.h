@@ -45,6 +45,10 @@ bool machine_is_named(const struct machine *machine);
 int32_t machine_add_kind(struct machine *machine, const struct host_kind *kind, const bool *allowed,
                          struct error *err);
 
+/* Fails if so many more hosts would pass a limit: to refuse them before any is added. */
+int machine_check_room(const struct machine *machine, int32_t hosts, int32_t cores_each,
+                       struct error *err);
+
 /* Appends `host` with a copy of its name, which must be new. */
 int machine_add_host(struct machine *machine, struct host host, struct error *err);
 

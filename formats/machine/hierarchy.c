@@ -118,8 +118,8 @@ static int add_hosts(const struct hierarchy *hierarchy, int outer, const struct 
 int hierarchy_describe(const struct hierarchy *hierarchy, int32_t hosts,
                        struct distances *distances, struct description *out, struct error *err) {
     const int outer = outer_levels(hierarchy, hosts);
-    if (outer == 0 && hosts > MAX_CORES / hierarchy->cores)
-        return error_set(err, "ask for fewer hosts", "more cores than the limit of %d", MAX_CORES);
+    if (outer == 0 && machine_check_room(&out->machine, hosts, hierarchy->cores, err) < 0)
+        return -1;
     if (!distances->named && distances->count == hierarchy->depth) {
         distances->named = true;
         for (int l = 0; l < hierarchy->depth; l++)

@@ -106,7 +106,7 @@ static int expand(struct expansion *to, size_t length, struct span rest, struct 
     return 0;
 }
 
-int hostlist_visit(struct span list, hostlist_visitor *visit, void *context, struct error *err) {
+int32_t hostlist_count(struct span list, struct error *err) {
     struct span pattern;
     int64_t total = 0;
     for (struct span rest = list; take_pattern(&rest, &pattern);) {
@@ -117,6 +117,12 @@ int hostlist_visit(struct span list, hostlist_visitor *visit, void *context, str
                              "'%.*s' has more names than the limit of %d", SHOWN(list), MAX_HOSTS);
     }
     if (total == 0) return error_set(err, "write names such as n[01-04]", "the hostlist is empty");
+    return (int32_t)total;
+}
+
+int hostlist_visit(struct span list, hostlist_visitor *visit, void *context, struct error *err) {
+    if (hostlist_count(list, err) < 0) return -1;
+    struct span pattern;
     struct expansion expansion = {.visit = visit, .context = context};
     while (take_pattern(&list, &pattern))
         if (expand(&expansion, 0, pattern, err) < 0) return -1;

@@ -9,9 +9,11 @@
 
 typedef int hostlist_visitor(void *context, const char *name, struct error *err);
 
-/* Visits the names in order, repeats too, until a visit fails. The whole list is checked first: it
- * has from 1 to MAX_HOSTS names, each of letters, digits and "._-" or relative as +n0. An error
- * names no file. */
+/* Checks the list without expanding it, and returns the count of its names or -1. It has from 1 to
+ * MAX_HOSTS, each of letters, digits and "._-" or relative as +n0. An error names no file. */
+int32_t hostlist_count(struct span list, struct error *err);
+
+/* Checks the whole list, then visits the names in order, repeats too, until a visit fails. */
 int hostlist_visit(struct span list, hostlist_visitor *visit, void *context, struct error *err);
 
 /* Adds the list's names to `names`; one that is there already is an error. */

@@ -76,13 +76,17 @@ static int each_pair(struct reading *reading, const yaml_node_t *node, const cha
     return rc;
 }
 
-/* A hostlist, or a sequence of them. */
-static int each_host(struct reading *reading, const yaml_node_t *node, hostlist_visitor *visit,
-                     struct error *err) {
+/* A hostlist, or a sequence of them, of hosts that bring the machine `cores_each`. */
+static int each_host(struct reading *reading, const yaml_node_t *node, int32_t cores_each,
+                     hostlist_visitor *visit, struct error *err) {
     const yaml_node_t *item;
     for (size_t i = 0; (item = node_item(reading->document, node, i)); i++) {
         const char *list = node_text(reading->document, item, "a hostlist", err);
-        if (!list || hostlist_visit(span_of(list), visit, reading, err) < 0)
+        const int32_t count = list ? hostlist_count(span_of(list), err) : -1;
+        if (count < 0 ||
+            (cores_each &&
+             machine_check_room(&reading->out->machine, count, cores_each, err) < 0) ||
+            hostlist_visit(span_of(list), visit, reading, err) < 0)
             return blame(err, reading->document->path, node_line(item));
     }
     return 0;
@@ -104,7 +108,7 @@ static int add_switch(struct reading *reading, const struct pair *pair, struct e
     if ((reading->host.uplink = wired_add(switches, pair->key, above, err)) < 0) return -1;
     const int rc = pair->value->type == YAML_MAPPING_NODE
                        ? each_pair(reading, pair->value, "a switch", add_switch, err)
-                       : each_host(reading, pair->value, hang_host, err);
+                       : each_host(reading, pair->value, 0, hang_host, err);
     reading->host.uplink = above;
     return rc;
 }
@@ -195,7 +199,9 @@ static int read_entry(struct reading *reading, const yaml_node_t *node, struct e
     const struct host_kind *kind = find_kind(reading, value[KIND], err);
     if (!kind || count_cpus(reading, kind->cpu_count, err) < 0) return -1;
     host->kind = add_allowed(reading, kind, value[CPUS], err);
-    return host->kind < 0 ? -1 : each_host(reading, value[NAMES], add_host, err);
+    if (host->kind < 0) return -1;
+    const int32_t cores = reading->out->machine.kinds[host->kind].core_count;
+    return each_host(reading, value[NAMES], cores, add_host, err);
 }
 
 /* `total`, if not NULL, says how many cores the hosts must have. */

@@ -9,6 +9,10 @@
 
 enum { VERSION = 1 };
 
+/* A document is held whole, at many times its size, so it may be only as long as the job explains.
+ * These leave room for any indentation. */
+enum { SPARE_BYTES = 1 << 19, BYTES_PER_RANK = 1024, BYTES_PER_CORE = 256 };
+
 static void write_numbers(FILE *out, const char *key, struct id_list numbers) {
     fprintf(out, ", \"%s\": [", key);
     for (int32_t i = 0; i < numbers.count; i++) fprintf(out, i ? ", %d" : "%d", numbers.items[i]);
@@ -40,6 +44,7 @@ static int write_json(FILE *out, const struct placement *placement, struct error
 struct source {
     struct lines *in;
     struct error *err;
+    size_t taken, limit;
     bool failed;
 };
 
@@ -47,6 +52,10 @@ static size_t next_bytes(void *buffer, size_t size, void *context) {
     struct source *source = context;
     struct span bytes;
     source->failed = lines_peek(source->in, size, &bytes, source->err) < 0;
+    if (!source->failed && (source->taken += span_length(bytes)) > source->limit)
+        source->failed =
+            error_at(source->err, source->in->path, 0, "is it another job's?",
+                     "the JSON is longer than the limit of %zu bytes for this job", source->limit);
     if (source->failed) return (size_t)-1;
     memcpy(buffer, bytes.at, span_length(bytes));
     lines_skip(source->in, span_length(bytes));
@@ -87,7 +96,10 @@ static int read_rows(json_t *root, struct mapping *mapping, struct error *err) {
 }
 
 static int read_json(struct lines *in, struct mapping *mapping, struct error *err) {
-    struct source source = {in, err, false};
+    const struct plan *plan = mapping->plan;
+    struct source source = {in, err,
+                            .limit = SPARE_BYTES + (size_t)plan->ranks * BYTES_PER_RANK +
+                                     (size_t)plan->machine->tree.slots * BYTES_PER_CORE};
     json_error_t fault;
     errno = 0;
     /* A cost may be too large for an integer, so numbers are read as reals. */

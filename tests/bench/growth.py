@@ -3,7 +3,8 @@
 usage: growth.py [MAPCTL [PATTERN [SCALE]]]
 
 PATTERN is a regular expression that picks rows, and SCALE multiplies both sizes. Every run has one
-thread. A complete graph grows tenfold in its pairs, the others in their ranks.
+thread. A complete graph grows tenfold in its pairs, the others in their ranks. No peak
+reads below this script's own, which a child inherits.
 """
 
 import os
@@ -41,7 +42,7 @@ ON_GRAPHS = {
     "eval, parts": "eval {graph} --parts {graph}.parts --report {graph}.html",
 }
 ON_SIZES = {
-    "pattern, stencil": f"pattern stencil --dims 8x8x{{hosts}} --corners -o {{graph}}",
+    "pattern, stencil": "pattern stencil --dims 8x8x{hosts} --corners -o {graph}",
     "pattern, allreduce": "pattern allreduce --ranks {ranks}",
     "map, grid": MAP + " --strategy grid -o {graph}.map",
     "topology": f"topology {MACHINE} --format yaml",
@@ -76,7 +77,9 @@ def main():
             sizes = [ranks, 10 * ranks]
             if shape is complete:
                 sizes = [int(COMPLETE_RANKS * (n / RANKS) ** 0.5) for n in sizes]
-            jobs = [(write_edges(f"{folder}/{shape.__name__}{n}.edges", shape(n)), n) for n in sizes]
+            jobs = [
+                (write_edges(f"{folder}/{shape.__name__}{n}.edges", shape(n)), n) for n in sizes
+            ]
             groups.append((shape.__name__.replace("_", " "), ON_GRAPHS, jobs))
         for shape, commands, jobs in groups:
             for name, template in commands.items():

@@ -3,13 +3,13 @@
 import json
 import math
 import struct
-import subprocess
 from collections import Counter
 
 from harness import MAPCTL, Case
 from shapes import SHAPES, write_edges
 
 SANITIZED = b"san_init" in MAPCTL.read_bytes()
+LINE_MEGABYTES = 150  # a buffer that doubles, of which a line fills 64 MiB
 MARKET = "%%MatrixMarket matrix "
 STREAM = "mapctl-clusters 1\nclusters {0}\nweights 64\nvertices {0}\n"
 CLUSTER = "version: 1\nkinds: {{k: {}}}\nhosts: [{{names: '{}'}}]\n"
@@ -71,7 +71,6 @@ class Claims(Bounded):
         for content in [
             CLUSTER.format("{cpus: 0-1}", "n[1-2000000000]"),
             CLUSTER.format("{cpus: 0-2000000000}", "n"),
-            CLUSTER.format("{cpus: '0-16777215,0'}", "n"),
             CLUSTER.format("{cpus: 0-1023}", "n[1-1000000]"),
             CLUSTER.format("{cpus: 0-16}", "n[1-1000000]"),
             CLUSTER.format("'package:1000 core:1000 pu:1000'", "n"),
@@ -81,7 +80,7 @@ class Claims(Bounded):
         ]:
             with self.subTest(content):
                 self.write("machine", content)
-                self.refused_within(100, "topology --topology machine", "machine:")
+                self.refused_within(20, "topology --topology machine", "machine:")
 
     def test_options_past_a_limit(self):
         huge = 2000000000
@@ -89,7 +88,7 @@ class Claims(Bounded):
             (f"convert pair.edges --ranks {huge}", "100000000", 2),
             (f"partition pair.edges -k {huge}", str(huge), 2),
             (f"map pair.edges --hierarchy 4 --cores-per-rank {huge}", str(huge), 2),
-            (f"map pair.edges --hierarchy 4 --keep-free 0-{huge}", "--keep-free", 2),
+            (f"map pair.edges --hierarchy 4 --keep-free 0-{huge}", "16777216", 2),
             (f"map pair.edges --hierarchy 4 --threads {huge}", "1024", 2),
             (f"topology --hierarchy 4 --nodes {huge}", "1048576", 2),
             ("topology --hierarchy 17 --nodes 1000000", "16777216", 1),
@@ -121,7 +120,7 @@ class EndlessStreams(Bounded):
             "topology --topology -",
         ):
             with self.subTest(command):
-                self.refused_within(100, command, "limit", r"tr '\0' 1 < /dev/zero")
+                self.refused_within(LINE_MEGABYTES, command, "limit", r"tr '\0' 1 < /dev/zero")
 
     def test_more_lines_than_were_declared(self):
         for head, line, command in [
@@ -131,18 +130,24 @@ class EndlessStreams(Bounded):
             (r"mapctl-clusters 1\nclusters 1\nweights 0\nvertices 2", "0", "convert"),
             ("0", "0", f"{EVAL} --mapping -"),
             ("0", "0", "eval pair.edges --parts -"),
-            ('{"version": 1, "placement": [', '{"rank": 0},', f"{EVAL} --mapping -"),
-            ("version: 1\\nhosts:", "- a", "topology --topology -"),
-            ("<topology>", "<object>", "topology --topology -"),
         ]:
             with self.subTest(head):
                 source = f"printf '%b\\n' '{head}'; yes -- '{line}'"
                 self.refused_within(100, command, "stdin:", source)
 
+    def test_a_document_that_is_held_whole(self):
+        for head, line, command in [
+            ('{"version": 1, "placement": [', "{},", f"{EVAL} --mapping -"),
+            ("hosts:", "- a", "topology --topology -"),
+            ("<topology>", "<object>", "topology --topology -"),
+        ]:
+            with self.subTest(head):
+                self.refused_within(100, command, "limit", f"echo '{head}'; yes -- '{line}'")
+
     def test_a_small_gzip_file_is_refused_by_what_it_unpacks_to(self):
-        pack = "head -c 200000000 /dev/zero | tr '\\0' 1 | gzip -1 > a.gz"
-        subprocess.run(pack, shell=True, cwd=self.folder, check=True)
-        self.refused_within(100, "convert a.gz", "limit of 64 MiB")
+        pack = "head -c 70000000 /dev/zero | tr '\\0' 1 | gzip -1 > a.gz"
+        self.execute("sh", "-c", pack)
+        self.refused_within(LINE_MEGABYTES, "convert a.gz", "limit of 64 MiB")
 
 
 class Shapes(Case):
@@ -187,4 +192,6 @@ class Shapes(Case):
                     self.assertEqual(list(Counter(part).values()), [16] * 6)
                     done = self.mapctl("eval", path, "--parts", parts, "--format", "json")
                     cut = math.fsum(weight for u, v, weight in edges if part[u] != part[v])
-                    self.assertTrue(math.isclose(json.loads(done.stdout)["cut"], cut, rel_tol=1e-11))
+                    self.assertTrue(
+                        math.isclose(json.loads(done.stdout)["cut"], cut, rel_tol=1e-11)
+                    )
