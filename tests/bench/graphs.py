@@ -53,8 +53,16 @@ def halo(rng: Generator, sides: tuple[int, ...], corners: bool = False) -> Graph
         axes = np.count_nonzero(offset)
         if offset <= (0,) * len(sides) or (axes > 1 and not corners):
             continue
-        a.append(rank[tuple(slice(max(0, -d), s - max(0, d)) for d, s in zip(offset, sides))].ravel())
-        b.append(rank[tuple(slice(max(0, d), s - max(0, -d)) for d, s in zip(offset, sides))].ravel())
+        a.append(
+            rank[
+                tuple(slice(max(0, -d), s - max(0, d)) for d, s in zip(offset, sides, strict=True))
+            ].ravel()
+        )
+        b.append(
+            rank[
+                tuple(slice(max(0, d), s - max(0, -d)) for d, s in zip(offset, sides, strict=True))
+            ].ravel()
+        )
         weight.append(np.ceil(rng.uniform(0.8, 1.2, len(a[-1])) * 100 / 6**axes))
     return merged(rank.size, *map(np.concatenate, (a, b, weight)))
 

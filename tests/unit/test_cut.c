@@ -1,0 +1,199 @@
+/* The phases of the search engine, each against a recount. */
+#include "tests/unit/unit.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "core/cut/balance.h"
+#include "core/cut/bisect.h"
+#include "core/cut/coarsen.h"
+#include "core/cut/evolve.h"
+#include "core/cut/ties.h"
+
+enum { MOST_VERTICES = 200, MOST_PARTS = 12 };
+
+/* A graph, sparse or dense, with a random partition and bounds that some other one meets. */
+struct sample {
+    struct rng rng;
+    struct cut_graph graph;
+    struct tree tree;
+    struct search search;
+    struct goal goal;
+    int64_t least[MOST_PARTS], most[MOST_PARTS];
+    int32_t part[MOST_VERTICES];
+};
+
+static struct cut_graph imported(struct graph graph) {
+    struct cut_graph out;
+    int32_t original[MOST_VERTICES];
+    assert_true(cut_graph_import(&graph, false, 2, original, &out));
+    graph_free(&graph);
+    return out;
+}
+
+static void sample_draw(struct sample *s, int seed) {
+    *s = (struct sample){.rng = rng_stream(seed, 0)};
+    const int32_t parts = 2 + rng_below(&s->rng, MOST_PARTS - 1);
+    const int32_t n = parts + rng_below(&s->rng, MOST_VERTICES - parts);
+    s->graph = imported(random_graph(&s->rng, n, (size_t)n * (seed % 3 ? seed % 5 : n), 50));
+    s->goal = (struct goal){parts, s->least, s->most, NULL, &s->search};
+    for (int32_t v = 0; v < n; v++) {
+        s->part[v] = rng_below(&s->rng, parts);
+        s->most[rng_below(&s->rng, parts)]++;
+    }
+    for (int32_t p = 0; p < parts; p++) {
+        s->least[p] = s->most[p] - (seed % 4 ? 0 : s->most[p] / 3);
+        s->most[p] += seed % 4 ? 0 : 2;
+    }
+    if (seed % 2) return;
+    s->tree = random_tree(&s->rng, parts, 3);
+    for (int l = 0; l < s->tree.depth; l++)
+        s->tree.level[l].distance /= s->tree.level[s->tree.depth - 1].distance;
+    s->goal.tree = &s->tree;
+}
+
+static void sample_free(struct sample *s) {
+    cut_graph_free(&s->graph);
+    tree_free(&s->tree);
+}
+
+static double recount(const struct cut_graph *graph, const struct goal *goal, const int32_t *part) {
+    double twice = 0;
+    for (int32_t v = 0; v < graph->n; v++)
+        for (int32_t e = graph->start[v]; e < graph->start[v + 1]; e++)
+            twice += graph->weight[e] * goal_distance(goal, part[v], part[graph->to[e]]);
+    return twice / 2;
+}
+
+static void assert_within_bounds(const struct sample *s) {
+    int64_t load[MOST_PARTS] = {0};
+    for (int32_t v = 0; v < s->graph.n; v++) load[s->part[v]]++;
+    for (int32_t p = 0; p < s->goal.parts; p++) assert_in_range(load[p], s->least[p], s->most[p]);
+}
+
+static void test_each_loss_equals_a_recount(void **state) {
+    (void)state;
+    int dense = 0;
+    for (int seed = 0; seed < 60; seed++) {
+        struct sample s;
+        struct ties ties;
+        sample_draw(&s, seed);
+        assert_true(ties_init(&ties, &s.graph, &s.goal, s.part));
+        dense += ties.dense.n > 0;
+        for (int step = 0; step < 30; step++) {
+            const int32_t v = rng_below(&s.rng, s.graph.n);
+            const double before = recount(&s.graph, &s.goal, s.part);
+            assert_true(fabs(goal_cost(&s.goal, &s.graph, s.part) - before) <= 1e-9 * before);
+            ties_find(&ties, v, (s.part[v] + 1) % s.goal.parts);
+            const int32_t i = 1 + rng_below(&s.rng, ties.count - 1);
+            ties_move(&ties, v, ties.part[i]);
+            const double loss = recount(&s.graph, &s.goal, s.part) - before;
+            if (fabs(loss - ties.loss[i]) > 1e-6 * (before + fabs(loss))) fail_msg("seed %d", seed);
+        }
+        ties_free(&ties);
+        sample_free(&s);
+    }
+    assert_in_range(dense, 5, 55);
+}
+
+static void test_coarsening_keeps_sizes_and_the_cut(void **state) {
+    (void)state;
+    int levels = 0;
+    for (int seed = 0; seed < 60; seed++) {
+        struct sample s;
+        struct coarse coarse;
+        sample_draw(&s, seed);
+        assert_true(coarsen(&s.graph, s.part, 4, &s.rng, &coarse));
+        if (coarse.graph.n > 0) {
+            levels++;
+            assert_int_equal(cut_graph_size(&coarse.graph), s.graph.n);
+            for (int32_t c = 0; c < coarse.graph.n; c++) assert_in_range(coarse.graph.size[c], 1, 4);
+            assert_true(goal_cost(&s.goal, &coarse.graph, coarse.part) ==
+                        goal_cost(&s.goal, &s.graph, s.part));
+        }
+        coarse_free(&coarse);
+        sample_free(&s);
+    }
+    assert_true(levels > 20);
+}
+
+static int64_t cheapest_bisection(const struct cut_graph *graph, int size) {
+    const struct goal goal = {.parts = 2};
+    double best = INFINITY;
+    for (unsigned set = 0; set < 1U << graph->n; set++) {
+        if (__builtin_popcount(set) != size) continue;
+        int32_t side[MOST_VERTICES] = {0};
+        for (int32_t v = 0; v < graph->n; v++) side[v] = !(set >> v & 1);
+        best = fmin(best, recount(graph, &goal, side));
+    }
+    return (int64_t)best;
+}
+
+/* A wrong gain would have the passes keep a wrong state, and miss these. */
+static void test_small_bisections_match_brute_force(void **state) {
+    (void)state;
+    int optimal = 0;
+    for (int seed = 0; seed < 100; seed++) {
+        struct rng rng = rng_stream(seed, 1);
+        struct cut_graph graph = imported(random_graph(&rng, 12, 25, 20));
+        const int size = 1 + rng_below(&rng, 11);
+        int32_t side[MOST_VERTICES], ones = 0;
+        assert_true(bisect(&graph, size, size, 16, &rng, side));
+        for (int32_t v = 0; v < graph.n; v++) ones += side[v];
+        assert_int_equal(ones, 12 - size);
+        optimal += (int64_t)recount(&graph, &(struct goal){.parts = 2}, side) ==
+                   cheapest_bisection(&graph, size);
+        cut_graph_free(&graph);
+    }
+    assert_in_range(optimal, 97, 100);
+}
+
+static void test_balance_and_evolve_keep_any_bounds(void **state) {
+    (void)state;
+    for (int seed = 0; seed < 120; seed++) {
+        struct sample s;
+        sample_draw(&s, seed);
+        const float price[MOST_PARTS] = {0};
+        bool balanced = false;
+        assert_true(balance(&s.graph, &s.goal, price, s.part, &balanced));
+        assert_true(balanced);
+        assert_within_bounds(&s);
+
+        const double before = goal_cost(&s.goal, &s.graph, s.part);
+        int32_t threaded[MOST_VERTICES];
+        memcpy(threaded, s.part, sizeof threaded);
+        const struct budget budget = {4, 1, 5};
+        assert_true(evolve(&s.graph, &s.goal, budget, seed, 1, s.part));
+        assert_true(evolve(&s.graph, &s.goal, budget, seed, 3, threaded));
+        assert_memory_equal(s.part, threaded, sizeof threaded);
+        assert_within_bounds(&s);
+        assert_true(goal_cost(&s.goal, &s.graph, s.part) <= before);
+        sample_free(&s);
+    }
+}
+
+/* The only cheap way to pass a vertex from one end of a path to the other is through the middle. */
+static void test_balance_moves_along_a_chain(void **state) {
+    (void)state;
+    int64_t rows[8][3];
+    for (int i = 0; i < 8; i++) memcpy(rows[i], (int64_t[]){i, i + 1, 1}, sizeof rows[i]);
+    struct cut_graph graph = imported(graph_from_rows(9, (const int64_t(*)[3])rows, 8));
+    const int64_t sizes[] = {3, 3, 3};
+    const struct goal goal = {3, sizes, sizes, NULL, &(struct search){0}};
+    int32_t part[] = {0, 0, 0, 0, 1, 1, 1, 2, 2};
+    bool balanced = false;
+    assert_true(balance(&graph, &goal, (float[3]){0}, part, &balanced));
+    assert_memory_equal(part, ((int32_t[]){0, 0, 0, 1, 1, 1, 2, 2, 2}), sizeof part);
+    cut_graph_free(&graph);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_each_loss_equals_a_recount),
+        cmocka_unit_test(test_coarsening_keeps_sizes_and_the_cut),
+        cmocka_unit_test(test_small_bisections_match_brute_force),
+        cmocka_unit_test(test_balance_and_evolve_keep_any_bounds),
+        cmocka_unit_test(test_balance_moves_along_a_chain),
+    };
+    return cmocka_run_group_tests_name("cut", tests, NULL, NULL);
+}
