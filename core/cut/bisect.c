@@ -78,7 +78,7 @@ static bool pass(struct halves *h) {
     const int32_t patience = (int32_t)(8 + 1 * sqrt(n));
     int64_t best_cut = h->cut, best_excess = excess(h, h->load);
     for (int32_t v = 0; v < n; v++)
-        if (h->gain[v] > -h->degree[v] || h->degree[v] == 0 ||
+        if (n <= 32 || h->gain[v] > -h->degree[v] || h->degree[v] == 0 ||
             (best_excess > 0 && h->side[v] == (h->load < h->least)))
             queue_set(&h->queue[h->side[v]], v, (float)h->gain[v]);
     int32_t count = 0, kept = 0;
@@ -154,7 +154,7 @@ static bool bisect_level(struct halves h, int64_t total, bool finest, int starts
         ok = bisect_level(below, total, false, starts, rng);
     }
     const int64_t mean = 1 + (total - 1) / n;
-    h.slack = mean * (int64_t)2;
+    h.slack = mean * (int64_t)(finest ? 1 : 2);
     if (!finest) {
         h.least -= mean;
         h.most += mean;

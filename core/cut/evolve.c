@@ -29,7 +29,7 @@ static int32_t parts_to_fill(const struct population *all, size_t index, struct 
     int32_t parts = 0;
     for (int64_t left = cut_graph_size(all->graph); parts < goal->parts && left > 0; parts++)
         left -= goal->most[parts];
-    if (index % 2 == 0 && parts > 0) parts += 1 + rng_below(rng, parts);
+    if (index % 2 == 0 && parts > 0) parts += index ? 1 + rng_below(rng, parts) : parts;
     return parts < 1 || parts >= goal->parts || goal->least[parts] > 0 ? goal->parts : parts;
 }
 

@@ -1,5 +1,7 @@
 #include "core/cut/split.h"
 
+#include <math.h>
+
 #include "core/cut/bisect.h"
 #include "core/memory.h"
 
@@ -20,19 +22,31 @@ static int64_t clamp(int64_t value, int64_t low, int64_t high) {
     return value > high ? high : value < low ? low : value;
 }
 
+/* Cuts in two for the parts before and from `middle`. Of the room that the bounds leave around a
+ * fair share, it takes as much as each bisection still to come. */
+static bool halve(const struct splitting *job, const struct cut_graph *graph, int32_t first,
+                  int32_t middle, int32_t end, int32_t *side) {
+    const struct goal *goal = job->goal;
+    const int64_t total = cut_graph_size(graph);
+    const int64_t left = sum(goal->most, first, middle), right = sum(goal->most, middle, end);
+    const int64_t low = clamp(sum(goal->least, first, middle), 0, total),
+                  high = clamp(left, 0, total);
+    const int64_t least = clamp(total - right, low, high);
+    const int64_t most = clamp(total - sum(goal->least, middle, end), low, high);
+    const double share = (double)left / fmax(1, (double)left + (double)right);
+    const int64_t fair = clamp(llround(share * (double)total), least, most);
+    const int to_come = 1 ? (int)ceil(log2(end - first)) : 1;
+    return bisect(graph, fair - (fair - least) / to_come, fair + (most - fair) / to_come,
+                  job->starts, job->rng, side);
+}
+
 /* Cuts into the parts from `first` up to `end`. */
 static bool split_range(const struct splitting *job, const struct cut_graph *graph, int32_t first,
                         int32_t end, int32_t *part) {
-    const struct goal *goal = job->goal;
     const int32_t middle = first + (end - first) / 2;
-    const int64_t total = cut_graph_size(graph);
-    const int64_t low = clamp(sum(goal->least, first, middle), 0, total);
-    const int64_t high = clamp(sum(goal->most, first, middle), 0, total);
     struct members members = {0};
-    bool ok = bisect(graph, clamp(total - sum(goal->most, middle, end), low, high),
-                     clamp(total - sum(goal->least, middle, end), low, high), job->starts, job->rng,
-                     part) &&
-              members_sort(part, graph->n, 2, &members);
+    bool ok =
+        halve(job, graph, first, middle, end, part) && members_sort(part, graph->n, 2, &members);
     int32_t *found = ok ? array_new(graph->n, sizeof *found) : NULL;
     ok = found;
     for (int s = 0; s < 2 && ok; s++) {
