@@ -61,6 +61,14 @@ class Job:
         hosts = f"n[0-{switches * SWITCH_HOSTS - 1}]"
         return ["--hierarchy", f"{switches}:{SWITCH_HOSTS}:2:{HOST_CORES // 2}", "--hosts", hosts]
 
+    def compile(self) -> None:
+        self.run("smpicc", "-O1", HERE / f"{self.program[0]}.c", "-o", self.program[0])
+
+    def map(self, *options: str) -> str:
+        """Each rank's core, one on a line."""
+        wanted = [*self.machine(), *options, "--format", "list"]
+        return self.run(self.mapctl, "map", "traffic.graph", *wanted)
+
     def score(self, cores: str) -> dict[str, Any]:
         (self.folder / "cores").write_text(cores)
         mapping = ["--mapping", "cores", "--mapping-format", "list", *self.machine()]
@@ -150,15 +158,10 @@ def measure(mapctl: Path, name: str, verbose: bool) -> str:
     with tempfile.TemporaryDirectory() as folder:
         job = Job(mapctl, Path(folder))
         prepare(job, *settings)
-        job.run("smpicc", "-O1", HERE / f"{job.program[0]}.c", "-o", job.program[0])
+        job.compile()
         seconds = {}
         for placement, options in PLACEMENTS.items():
-            if options is None:
-                cores = scotch_cores(job)
-            else:
-                cores = job.run(
-                    mapctl, "map", "traffic.graph", *job.machine(), *options, "--format", "list"
-                )
+            cores = scotch_cores(job) if options is None else job.map(*options)
             seconds[placement] = simulate(job, cores)
             if verbose:
                 score = job.score(cores)
