@@ -113,6 +113,7 @@ def mesh(job: Job, source: Path, ranks: int) -> None:
 WORKLOADS: dict[str, tuple[Callable[..., None], ...]] = {
     "3D halo": (halo, "16x8x8", False),
     "3D halo, periodic": (halo, "16x8x8", True),
+    "mesh 4elt": (mesh, MESHES / "4elt.graph", 512),
     "mesh copter2": (mesh, MESHES / "copter2.graph", 512),
     "mesh mdual": (mesh, MESHES / "mdual.graph", 1024),
     "pencil transpose": (transpose, "32x16"),
