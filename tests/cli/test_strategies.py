@@ -34,6 +34,8 @@ class Strategies(Case):
         for strategy in ("auto", "grid", "treematch"):
             done = self.mapctl("map", "--hierarchy", "2:6", "--strategy", strategy, stdin=clusters)
             self.assertIn("1 of 3 clusters whole: 2 of their ranks spill", done.stderr)
+        done = self.mapctl("map", "--hierarchy", "4:3", stdin=clusters)
+        self.assertIn("has 4 ranks, and no host takes more than 3", done.stderr)
 
     @needs_shared
     def test_treematch_is_as_good_as_the_original(self):

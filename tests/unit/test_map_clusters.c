@@ -20,7 +20,7 @@ static void add_cluster(struct job *job, int32_t size) {
 
 static void keep_warning(void *context, const char *text) {
     struct job *job = context;
-    snprintf(job->warning, sizeof job->warning, "%s", text);
+    if (!job->warning[0]) snprintf(job->warning, sizeof job->warning, "%s", text);
 }
 
 static void map_job(struct job *job, const struct graph *graph, const struct tree *tree) {

@@ -1,6 +1,5 @@
 /* Maps ranks that come in clusters. Of several mappings, the one wins that leaves the fewest ranks
- * outside their cluster's subtree, and then the cheapest. */
-#include <math.h>
+ * outside their cluster's home, then outside the nodes above it, and then the cheapest. */
 #include <string.h>
 
 #include "core/map/clusters/seats.h"
@@ -12,6 +11,7 @@
 
 struct score {
     int32_t spilled, split; /* ranks, and the clusters that they belong to */
+    int64_t strayed;        /* like `spilled`, summed over the levels above the homes */
     long double cost;
 };
 
@@ -38,6 +38,11 @@ static int32_t most_together(const struct tree *tree, int level, const int32_t *
     return most;
 }
 
+static bool is_better(struct score a, struct score b) {
+    if (a.spilled != b.spilled) return a.spilled < b.spilled;
+    return a.strayed != b.strayed ? a.strayed < b.strayed : a.cost < b.cost;
+}
+
 /* Scores the mapping in `slot`, and leaves its seats in `seats`. */
 static void enter(struct contest *c) {
     const struct map_problem *problem = c->problem;
@@ -51,10 +56,10 @@ static void enter(struct contest *c) {
         const int32_t outside = size - most_together(problem->tree, c->level[k], seats, size);
         score.spilled += outside;
         score.split += outside > 0;
+        for (int l = 0; l < c->level[k] && outside > 0; l++)
+            score.strayed += size - most_together(problem->tree, l, seats, size);
     }
-    if (score.spilled > c->to_beat.spilled ||
-        (score.spilled == c->to_beat.spilled && score.cost >= c->to_beat.cost))
-        return;
+    if (!is_better(score, c->to_beat)) return;
     c->to_beat = score;
     memcpy(c->best, c->slot, problem->graph->n * sizeof *c->best);
 }
@@ -106,11 +111,27 @@ static int run_contest(struct contest *c, struct error *err) {
     return enter_wishes(c, err);
 }
 
+static void warn_of_spill(const struct contest *c) {
+    const struct map_problem *problem = c->problem;
+    const int32_t host = widest_node(problem->tree, problem->host_level);
+    int32_t largest = 0;
+    for (int32_t k = 0; k < problem->clusters; k++)
+        if (members_count(&c->ranks, k) > largest) largest = members_count(&c->ranks, k);
+    note(problem->notes,
+         "no room to keep %d of %d clusters whole: %d of their ranks spill to the nearest cores",
+         c->to_beat.split, problem->clusters, c->to_beat.spilled);
+    if (largest > host)
+        note(problem->notes,
+             "the largest cluster has %d ranks, and no host takes more than %d: partition with a "
+             "higher -k",
+             largest, host);
+}
+
 /* No cluster is empty. */
 static int map_without_gaps(const struct strategy *strategy, const struct map_problem *problem,
                             int32_t *slot, struct error *err) {
     const int32_t n = problem->graph->n, clusters = problem->clusters;
-    struct contest c = {strategy, problem, .best = slot, .to_beat = {INT32_MAX, 0, INFINITY}};
+    struct contest c = {strategy, problem, .best = slot, .to_beat.spilled = INT32_MAX};
     if (members_build(problem->cluster, n, clusters, &c.ranks, err) < 0) return -1;
     c.level = array_new(clusters, sizeof *c.level);
     c.wish = array_new(clusters, sizeof *c.wish);
@@ -122,11 +143,7 @@ static int map_without_gaps(const struct strategy *strategy, const struct map_pr
         home_levels(problem, &c.ranks, c.level);
         rc = run_contest(&c, err);
     }
-    if (rc == 0 && c.to_beat.spilled > 0)
-        note(
-            problem->notes,
-            "no room to keep %d of %d clusters whole: %d of their ranks spill to the nearest cores",
-            c.to_beat.split, clusters, c.to_beat.spilled);
+    if (rc == 0 && c.to_beat.spilled > 0) warn_of_spill(&c);
     members_free(&c.ranks);
     free(c.level);
     free(c.wish);

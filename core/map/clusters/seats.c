@@ -3,15 +3,20 @@
 #include "core/map/clusters/packing.h"
 #include "core/memory.h"
 
+int32_t widest_node(const struct tree *tree, int level) {
+    int32_t widest = 0;
+    for (int32_t g = 0; g < node_count(tree, level); g++) {
+        const int32_t size = node_size(tree, (struct node){level, g});
+        if (size > widest) widest = size;
+    }
+    return widest;
+}
+
 void home_levels(const struct map_problem *problem, const struct members *ranks, int *level) {
     const struct tree *tree = problem->tree;
     for (int32_t c = 0; c < problem->clusters; c++) level[c] = problem->host_level;
     for (int l = problem->host_level + 1; l <= tree->depth; l++) {
-        int32_t widest = 0;
-        for (int32_t g = 0; g < node_count(tree, l); g++) {
-            const int32_t size = node_size(tree, (struct node){l, g});
-            if (size > widest) widest = size;
-        }
+        const int32_t widest = widest_node(tree, l);
         for (int32_t c = 0; c < problem->clusters; c++)
             if (members_count(ranks, c) <= widest) level[c] = l;
     }

@@ -5,6 +5,9 @@
 #include "core/map/map.h"
 #include "core/members.h"
 
+/* The slots of the largest node of a level. */
+int32_t widest_node(const struct tree *tree, int level);
+
 /* For each cluster, the lowest level with a node that can hold it, but none above the hosts. */
 void home_levels(const struct map_problem *problem, const struct members *ranks, int *level);
 

@@ -67,11 +67,11 @@ static double best_saving(struct nesting *n, int32_t shape, int32_t volume, int 
 
 /* Lists the cells of the box at the origin: those of its first part, and shifted copies of them. */
 static void list_cells(const struct nesting *n, int32_t shape, int32_t volume, int32_t *cell) {
-    if (volume == 1) {
+    const struct choice best = n->best[shape];
+    if (best.prime == 0) { /* a single cell */
         cell[0] = 0;
         return;
     }
-    const struct choice best = n->best[shape];
     const struct axis *axis = &n->grid->axis[best.axis];
     const int32_t shift = (axis_position(axis, shape) + 1) / best.prime * axis->stride;
     const int32_t part = volume / best.prime;
