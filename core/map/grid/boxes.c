@@ -18,15 +18,6 @@ struct nesting {
     double extent[MAX_AXES];
 };
 
-static bool is_even(const struct tree *tree) {
-    for (int l = 0; l < tree->depth; l++) {
-        const struct level *level = &tree->level[l];
-        for (int32_t g = 0; g < level->count; g++)
-            if (level->first[g + 1] - level->first[g] != level->first[1]) return false;
-    }
-    return true;
-}
-
 /* The traffic inside the boxes of a tiling. */
 static double kept_by(const struct grid *grid, const double *extent, int32_t boxes) {
     double kept = boxes * grid_kept(grid, extent);
@@ -79,13 +70,12 @@ static void list_cells(const struct nesting *n, int32_t shape, int32_t volume, i
     for (int32_t i = part; i < volume; i++) cell[i] = cell[i - part] + shift;
 }
 
-int tile_boxes(const struct grid *grid, const struct tree *tree, int32_t *cell, struct error *err) {
-    if (!is_even(tree)) return 0;
+bool tile_boxes(const struct grid *grid, const struct tree *tree, int32_t *cell) {
     struct nesting n = {grid, tree, array_new(grid->cells, sizeof *n.best), {0}};
-    if (!n.best) return error_memory(err);
+    if (!n.best) return false;
     for (int a = 0; a < grid->axes; a++) n.extent[a] = grid->axis[a].side;
     best_saving(&n, grid->cells - 1, grid->cells, 0);
     list_cells(&n, grid->cells - 1, grid->cells, cell);
     free(n.best);
-    return 1;
+    return true;
 }

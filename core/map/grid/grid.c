@@ -7,6 +7,7 @@
 #include "core/map/fill.h"
 #include "core/map/strategies.h"
 #include "core/memory.h"
+#include "core/parallel.h"
 
 void grid_free(struct grid *grid) {
     for (int a = 0; a < grid->axes; a++) {
@@ -17,54 +18,81 @@ void grid_free(struct grid *grid) {
     *grid = (struct grid){0};
 }
 
+/* Equal boxes, and strips with dear and with cheap steps. */
+enum { BOXES, DEAR_STEPS, CHEAP_STEPS, TILINGS };
+
 struct contest {
     const struct map_problem *problem;
     const struct grid *grid;
-    int32_t *used; /* the slots being tiled */
-    int32_t *cell; /* in each of them */
-    int32_t *slot, *best;
+    int32_t *used;    /* the slots being tiled */
+    struct tree tree; /* of those */
+    int32_t *slot[TILINGS];
+    long double cost[TILINGS]; /* INFINITY for a tiling that does not apply */
+    int32_t *best;
     long double best_cost;
 };
 
-static void enter(struct contest *c) {
-    const int32_t n = c->grid->cells;
-    for (int32_t i = 0; i < n; i++) c->slot[c->grid->rank[c->cell[i]]] = c->used[i];
-    const long double cost = amount_value(tree_cost(c->problem->tree, c->problem->graph, c->slot));
-    if (cost >= c->best_cost) return;
-    c->best_cost = cost;
-    memcpy(c->best, c->slot, n * sizeof *c->best);
+static bool is_even(const struct tree *tree) {
+    for (int l = 0; l < tree->depth; l++) {
+        const struct level *level = &tree->level[l];
+        for (int32_t g = 0; g < level->count; g++)
+            if (level->first[g + 1] - level->first[g] != level->first[1]) return false;
+    }
+    return true;
+}
+
+static bool run_tiling(void *context, size_t index, int worker) {
+    (void)worker;
+    struct contest *c = context;
+    const struct grid *grid = c->grid;
+    c->cost[index] = INFINITY;
+    if (index == BOXES && !is_even(&c->tree)) return true;
+    int32_t *cell = array_new(grid->cells, sizeof *cell), *slot = c->slot[index];
+    const bool ok =
+        cell && (index == BOXES ? tile_boxes(grid, &c->tree, cell)
+                                : tile_strips(grid, &c->tree, index == DEAR_STEPS ? 2 : 1, cell));
+    for (int32_t i = 0; i < grid->cells && ok; i++) slot[grid->rank[cell[i]]] = c->used[i];
+    if (ok) c->cost[index] = amount_value(tree_cost(c->problem->tree, c->problem->graph, slot));
+    free(cell);
+    return ok;
 }
 
 static int tile_used(struct contest *c, struct error *err) {
-    struct tree tree;
-    if (tree_select(c->problem->tree, c->used, c->grid->cells, &tree, err) < 0) return -1;
-    int rc = tile_boxes(c->grid, &tree, c->cell, err);
-    if (rc == 1) enter(c);
-    const int cheapest_step = c->problem->search.effort == EFFORT_FAST ? 2 : 1;
-    for (int price = 2; price >= cheapest_step && rc >= 0; price--) {
-        rc = tile_strips(c->grid, &tree, price, c->cell, err);
-        if (rc == 0) enter(c);
+    enum { WORTH_THREADS = 4096 }; /* cells */
+    const struct search *search = &c->problem->search;
+    const int32_t n = c->grid->cells;
+    const size_t tilings = search->effort == EFFORT_FAST ? CHEAP_STEPS : TILINGS;
+    if (tree_select(c->problem->tree, c->used, n, &c->tree, err) < 0) return -1;
+    const bool ok = parallel_for(n < WORTH_THREADS ? 1 : search->threads, tilings, run_tiling, c);
+    tree_free(&c->tree);
+    if (!ok) return error_memory(err);
+    for (size_t i = 0; i < tilings; i++) {
+        if (c->cost[i] >= c->best_cost) continue;
+        c->best_cost = c->cost[i];
+        memcpy(c->best, c->slot[i], n * sizeof *c->best);
     }
-    tree_free(&tree);
-    return rc;
+    return 0;
 }
 
-/* Spare slots are worth spreading where that makes the tiles equal, so each depth of it is tried.
- */
+/* Sharing spare slots evenly often makes the tiles equal, so it is tried down to each level. */
 static int tile(const struct map_problem *problem, const struct grid *grid, int32_t *slot,
                 struct error *err) {
     const size_t n = grid->cells;
-    int32_t *scratch = array_new(3 * n, sizeof *scratch);
-    if (!scratch) return error_memory(err);
-    struct contest c = {problem, grid, scratch, scratch + n, scratch + 2 * n, slot, INFINITY};
-    int rc = 0;
-    for (int even = 0; rc == 0 && (even == 0 || even < problem->tree->depth); even++) {
-        fill_slots(problem->tree, grid->cells, even, c.cell);
-        if (even > 0 && memcmp(c.cell, c.used, n * sizeof *c.used) == 0) continue;
-        memcpy(c.used, c.cell, n * sizeof *c.used);
+    int32_t *arrays = array_new((1 + TILINGS) * n, sizeof *arrays);
+    if (!arrays) return error_memory(err);
+    struct contest c = {problem, grid, .used = arrays, .best = slot, .best_cost = INFINITY};
+    for (size_t i = 0; i < TILINGS; i++) c.slot[i] = arrays + (1 + i) * n;
+    fill_slots(problem->tree, grid->cells, 0, c.used);
+    int rc = tile_used(&c, err);
+    for (int even = 1; even < problem->tree->depth && rc == 0 && !search_expired(&problem->search);
+         even++) {
+        int32_t *shared = c.slot[0];
+        fill_slots(problem->tree, grid->cells, even, shared);
+        if (memcmp(shared, c.used, n * sizeof *shared) == 0) continue;
+        memcpy(c.used, shared, n * sizeof *shared);
         rc = tile_used(&c, err);
     }
-    free(scratch);
+    free(arrays);
     return rc;
 }
 

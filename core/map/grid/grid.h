@@ -38,14 +38,15 @@ double grid_kept(const struct grid *grid, const double *extent);
 
 void grid_free(struct grid *grid);
 
-/* The tilings put a cell into each slot of a tree that has as many slots as the grid has cells. */
+/* The tilings put a cell into each slot of a tree that has as many slots as the grid has cells.
+ * They return false when memory runs out. */
 
-/* The cheapest nesting of equal boxes. Returns 1, or 0 if the tree is uneven, or -1. */
-int tile_boxes(const struct grid *grid, const struct tree *tree, int32_t *cell, struct error *err);
+/* The cheapest nesting of equal boxes, for a tree whose groups are equal on each level. */
+bool tile_boxes(const struct grid *grid, const struct tree *tree, int32_t *cell);
 
 /* Slabs, cut into strips, cut into near-boxes, at the exact sizes of any tree. The higher
  * `step_price` (1 or more), the harder it tries to cut between whole layers. */
-int tile_strips(const struct grid *grid, const struct tree *tree, double step_price, int32_t *cell,
-                struct error *err);
+bool tile_strips(const struct grid *grid, const struct tree *tree, double step_price,
+                 int32_t *cell);
 
 #endif

@@ -68,16 +68,16 @@ static void divide(const struct tiling *t, struct children children, const struc
     }
 }
 
-int tile_strips(const struct grid *grid, const struct tree *tree, double step_price, int32_t *cell,
-                struct error *err) {
+bool tile_strips(const struct grid *grid, const struct tree *tree, double step_price,
+                 int32_t *cell) {
     const size_t n = grid->cells;
     int32_t *scratch = array_new(3 * n + 1, sizeof *scratch);
-    if (!scratch) return error_memory(err);
+    if (!scratch) return false;
     const struct tiling t = {{grid, step_price}, tree, cell, scratch, scratch + n, scratch + 2 * n};
     struct box box = {{0}};
     for (int a = 0; a < grid->axes; a++) box.extent[a] = grid->axis[a].side;
     for (int32_t s = 0; s < grid->cells; s++) cell[s] = s;
     divide(&t, node_children(tree, ROOT_NODE), &box);
     free(scratch);
-    return 0;
+    return true;
 }
