@@ -27,6 +27,7 @@ static void map_job(struct job *job, const struct graph *graph, const struct tre
     const struct notes notes = {keep_warning, job};
     const struct map_problem problem = {.graph = graph,
                                         .tree = tree,
+                                        .host_level = tree->depth > 0 ? 0 : -1,
                                         .search.threads = 2,
                                         .cluster = job->cluster,
                                         .clusters = job->clusters,
