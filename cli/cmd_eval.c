@@ -163,14 +163,25 @@ static int write_scores(FILE *out, const void *context, struct error *err) {
     return 0;
 }
 
-static int write_page(FILE *out, const void *context, struct error *err) {
-    const struct evaluation *eval = context;
+static int write_page(FILE *out, const struct evaluation *eval, struct error *err) {
     const char *path = graph_path(eval->call);
     const struct subject subject = {is_standard_stream(path) ? "stdin" : basename(path),
                                     eval->input.labels};
     return eval->part ? partition_write_page(out, &subject, &eval->input.graph, eval->part,
                                              &eval->metrics, err)
                       : comparison_write_page(out, &subject, &eval->comparison, err);
+}
+
+static int output_scores(const struct evaluation *eval, struct error *err) {
+    return output_write(call_text(eval->call, "output"), write_scores, eval, err);
+}
+
+/* The scores go out when the page is written but not yet in place, so that neither appears if the
+ * other fails. */
+static int write_page_and_scores(FILE *out, const void *context, struct error *err) {
+    if (write_page(out, context, err) < 0) return -1;
+    if (fflush(out) != 0 || ferror(out)) return 0; /* output_write() names the cause */
+    return output_scores(context, err);
 }
 
 static int run_eval(const struct call *call, struct error *err) {
@@ -183,8 +194,9 @@ static int run_eval(const struct call *call, struct error *err) {
     if (rc == 0 && eval.input.estimated)
         note(&call->notes, "these figures are estimates, as the stream lacks the edges between "
                            "clusters; give eval the graph itself");
-    if (rc == 0 && report) rc = output_write(report, write_page, &eval, err);
-    if (rc == 0) rc = output_write(call_text(call, "output"), write_scores, &eval, err);
+    if (rc == 0)
+        rc = report ? output_write(report, write_page_and_scores, &eval, err)
+                    : output_scores(&eval, err);
     free(eval.part);
     partition_metrics_free(&eval.metrics);
     comparison_free(&eval.comparison);

@@ -90,7 +90,7 @@ static void write_figure(FILE *out, struct drawing *drawing, const struct heatma
 
 static void write_view(FILE *out, struct drawing *drawing, const struct heatmap maps[2],
                        int32_t rows) {
-    struct view view = {.rows = rows, .span = (rows + MOST_CELLS - 1) / MOST_CELLS};
+    struct view view = {.rows = rows, .span = rows > MOST_CELLS ? (rows - 1) / MOST_CELLS + 1 : 1};
     view.side = (rows + view.span - 1) / view.span;
     double most = 0;
     for (int i = 0; i < 2; i++) {

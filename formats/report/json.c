@@ -1,8 +1,8 @@
 /* Scores as one JSON object. mapctl-eval(1) lists the keys. */
-#include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "formats/json.h"
 #include "formats/partition/summary.h"
 #include "formats/report/report.h"
 #include "formats/report/wording.h"
@@ -37,23 +37,16 @@ static void write_unquoted(FILE *out, const char *text) {
     fprintf(out, "%s\n", text);
 }
 
-/* Takes both. A NULL, for lack of memory, passes through this as it does through json_pack(). */
-static json_t *appended(json_t *array, json_t *item) {
-    if (json_array_append_new(array, item) == 0) return array;
-    json_decref(array);
-    return NULL;
-}
-
 static json_t *score_json(const struct comparison *comparison, const struct score *score) {
     const struct machine *machine = comparison->machine;
     json_t *levels = json_array();
     for (int l = 0; l < machine->tree.depth; l++) {
         const struct amount crossing = score_crossing(score, l);
-        levels = appended(levels, json_pack("{ss sf so so sf}", "name", machine->tree.level[l].name,
-                                            "distance", machine->tree.level[l].distance, "traffic",
-                                            amount_json(score->traffic[l]), "crossing",
-                                            amount_json(crossing), "crossing_share",
-                                            amount_share(crossing, comparison->total)));
+        levels = json_appended(
+            levels, json_pack("{ss sf so so sf}", "name", machine->tree.level[l].name, "distance",
+                              machine->tree.level[l].distance, "traffic",
+                              amount_json(score->traffic[l]), "crossing", amount_json(crossing),
+                              "crossing_share", amount_share(crossing, comparison->total)));
     }
     return json_pack("{ss so ss so so}", "name", score->name, "cost", amount_json(score->cost),
                      "busiest_host", machine->hosts[score->busiest_host].name,
@@ -64,7 +57,7 @@ static json_t *comparison_json(const struct comparison *comparison) {
     const struct score *baselines = &comparison->scores[comparison->given];
     json_t *mappings = json_array();
     for (int i = 0; i < comparison->given; i++)
-        mappings = appended(mappings, score_json(comparison, &comparison->scores[i]));
+        mappings = json_appended(mappings, score_json(comparison, &comparison->scores[i]));
     /* clang-format off */
     return json_pack("{si so so so so ss ss so so so}",
                      "ranks", comparison->graph->n,
@@ -82,12 +75,10 @@ static json_t *comparison_json(const struct comparison *comparison) {
 
 /* Takes the object. */
 static int write_object(FILE *out, json_t *object, struct error *err) {
-    char *text = json_dumps(object, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
-    json_decref(object);
+    char *text = json_text(object, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
     if (!text)
         return error_set(err, "rename the mapping files, or use --format text",
-                         "cannot write JSON: a name is not UTF-8, a cost is above 1e308, or "
-                         "memory ran out");
+                         "cannot write JSON: out of memory, or a name is not UTF-8");
     write_unquoted(out, text);
     free(text);
     return 0;

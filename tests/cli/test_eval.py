@@ -161,8 +161,11 @@ class Refusals(Eval):
         outputs = ["-o", "out", "--report", "page.html"]
         self.refused(*self.call(PAIRS, [0, 1, 2, 3], [0, 1, 2]), *outputs, saying="m1")
         self.refused("eval", "g.edges", "--parts", "missing", *outputs, saying="missing")
+        good = self.call(PAIRS, [0, 1, 2, 3])
+        self.refused(*good, "--report", "no/page.html", saying="no/page.html")
+        self.refused(*good, "--report", "/dev/full", "-o", "out", saying="No space")
+        self.refused(*good, "--report", "page.html", "-o", "no/out", saying="no/out")
         self.assertEqual([path.read_text() for path in kept], ["old", "old"])
-        self.refused(*self.call(PAIRS, [0, 1, 2, 3]), "--report", "no/page.html", saying="no/")
 
     def test_names_that_cannot_be_printed(self):
         words = self.call(PAIRS)

@@ -7,6 +7,11 @@ from harness import MAPCTL, ROOT, Case, needs
 from traffic import SYSTEM_MPI
 
 
+def without_bound(text):
+    """The search for the lower bound follows the last bits of the C library's exp()."""
+    return re.sub(r"less than \d+, so at most \d%", "", text)
+
+
 class Tutorial(Case):
     @needs("mpicc.openmpi", "mpirun.openmpi")
     def test_every_command(self):
@@ -22,5 +27,5 @@ class Tutorial(Case):
         self.assertEqual(len(steps), 6)
         for command, shown in steps:
             printed = self.execute("sh", "-c", command, env=environment).stdout
-            self.assertEqual(printed, shown, command)
+            self.assertEqual(without_bound(printed), without_bound(shown), command)
         self.assertIn("After: job.map", (self.folder / "job.html").read_text())
