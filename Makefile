@@ -60,7 +60,7 @@ demo: all
 	$(BUILD)/mapctl eval $(DEMO_GRAPH) $(DEMO_MACHINE) --mapping $(BUILD)/job.rf --report $(BUILD)/job.html
 
 unit: $(UNIT_TESTS)
-	@for program in $^; do $$program || exit 1; done
+	@status=0; for program in $^; do $$program || status=1; done; exit $$status
 
 # TESTS='cli.test_map' runs only these tests of the binary.
 test: all unit $(BUILD)/tests/faults.so

@@ -72,14 +72,16 @@ static const struct option *find_option(const struct command *command, const cha
     snprintf(typed, sizeof typed, "%.*s", (int)length, name);
     struct nearest nearest = {.typed = typed};
     const struct option *option, *by_letter = NULL;
+    bool lacks_dash = false;
     for (size_t i = 0; (option = command_option(command, i)); i++) {
         nearest_offer(&nearest, option->name);
         if (!is_long && option->letter == *name) by_letter = option;
-        if (!is_long || strcmp(option->name, typed) != 0) continue;
+        if (strcmp(option->name, typed) != 0) continue;
+        lacks_dash = !is_long;
+        if (lacks_dash) continue;
         *value = name[length] ? name + length + 1 : NULL;
         return option;
     }
-    const bool lacks_dash = length > 1 && strcmp(nearest.name, typed) == 0;
     if (by_letter && !lacks_dash && (by_letter->kind != OPTION_FLAG || !name[1])) {
         *value = name[1] ? name + 1 + (name[1] == '=') : NULL;
         return by_letter;

@@ -1,6 +1,7 @@
 """When the system fails mapctl, the run ends cleanly and the old output stays."""
 
 import os
+import re
 import signal
 import subprocess
 import tempfile
@@ -11,7 +12,7 @@ from harness import MAPCTL, needs
 from runs import MACHINE, RUNS, RunCase
 
 FAULTS = MAPCTL.parent / "tests/faults.so"
-SANITIZED = any(name in MAPCTL.read_bytes() for name in (b"__asan_init", b"__tsan_init"))
+INSTRUMENTED = re.search(rb"__[at]san_init|\.gcda", MAPCTL.read_bytes())
 ENDING = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
@@ -86,7 +87,7 @@ class Pipes(RunCase):
             self.assertEqual(self.contents(), old)
 
 
-@unittest.skipIf(SANITIZED, "a sanitizer has its own allocator")
+@unittest.skipIf(INSTRUMENTED, "sanitizers and gcov make allocations of their own")
 @unittest.skipUnless(FAULTS.exists(), "needs faults.so, which `make test` builds")
 class Faults(RunCase):
     def fault(self, **settings):
