@@ -2,9 +2,9 @@
 
 usage: python3 tests/bench/cuts.py build/mapctl [--memory] [--cases] [GRAPH...]
 
-The graphs are METIS's example meshes (Debian's libmetis-doc), generated ones and any that are named,
-taken without weights. Every figure is over gpmetis's on the same case; means are geometric, and
-times are those of whole processes. Cuts and sizes are recounted from the files that the tools write.
+The graphs are METIS's example meshes (Debian's libmetis-doc), generated ones and any that are
+named, taken without weights. Every figure is over gpmetis's on the same case; means are geometric,
+and times are those of whole processes. Cuts and sizes are recounted from the tools' files.
 """
 
 import argparse
@@ -117,8 +117,9 @@ def table(title, cases):
     for tool in (tool for tool in cases[0] if all(tool in case for case in cases)):
         cuts, times = ([case[tool][i] / case["gpmetis"][i] for case in cases] for i in (0, 1))
         print(
-            f"| {tool} | {geometric_mean(cuts):.3f} | {max(cuts):.3f} | {geometric_mean(times):.2f} "
-            f"| {max(times):.2f} | {sum(not case[tool][2] for case in cases)} |"
+            f"| {tool} | {geometric_mean(cuts):.3f} | {max(cuts):.3f} "
+            f"| {geometric_mean(times):.2f} | {max(times):.2f} "
+            f"| {sum(not case[tool][2] for case in cases)} |"
         )
 
 
