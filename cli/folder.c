@@ -83,8 +83,10 @@ static int check_contents(const struct folder *folder, struct error *err) {
     if (!old) return cannot_write(folder, err);
     size_t count = 0;
     for (const struct dirent *entry; (entry = readdir(old));) count += !is_dots(entry->d_name);
-    const bool own = count_own(dirfd(old)) == count;
+    errno = 0;
+    const bool own = count_own(dirfd(old)) == count, unsure = errno == ENOMEM;
     closedir(old);
+    if (!own && unsure) return error_memory(err);
     return own ? 0
                : error_at(err, folder->path, 0, elsewhere,
                           "holds files that mapctl did not write, or that were changed since");

@@ -12,8 +12,7 @@
 #include "core/partition/starts.h"
 #include "core/rng.h"
 
-/* Further starts while no partition keeps the constraints. Random ones suit small graphs only. */
-enum { METIS_RETRIES = 6, RANDOM_WORK = 40000, RANDOM_RETRIES = 200 };
+enum { METIS_RETRIES = 6, RANDOM_TRIES = 400, RANDOM_WORK = 40000, TINY = 16 };
 
 /* From so many edges on, METIS has returned its memory before the engine takes any. */
 enum { LARGE = 3000000 };
@@ -97,27 +96,29 @@ static int enter_first(struct contest *contest) {
                                                                     : error_memory(contest->err);
 }
 
+/* Further starts while no partition keeps the constraints. */
 static int retry(struct contest *contest) {
-    const struct partition_problem *problem = contest->problem;
-    const struct graph *graph = problem->graph;
-    const double randoms =
-        fmin(RANDOM_RETRIES, RANDOM_WORK / (double)(graph->n + graph_pairs(graph)));
-    int rc = 0;
-    for (int i = 0; rc >= 0 && contest->fault > 0 && i < METIS_RETRIES; i++) {
+    for (int i = 0; contest->fault > 0 && i < METIS_RETRIES; i++) {
         contest->metis.recursive = !contest->metis.recursive;
         contest->metis.seed = rng_next(&contest->rng);
-        rc = enter_metis(contest);
+        if (enter_metis(contest) < 0) return -1;
     }
-    if (rc >= 0 && contest->fault > 0)
-        rc = enter(contest, start_by_packing(graph, &contest->bounds, contest->entrant));
-    for (int i = 1; rc >= 0 && contest->fault > 0 && i <= randoms; i++) {
+    if (contest->fault == 0) return 0;
+    return enter(contest,
+                 start_by_packing(contest->problem->graph, &contest->bounds, contest->entrant));
+}
+
+/* On a small graph, repaired random clusters get where tight bounds let no single move go. */
+static int enter_at_random(struct contest *contest) {
+    const struct graph *graph = contest->problem->graph;
+    const size_t work = graph->n + graph_pairs(graph);
+    for (size_t i = 1; i <= RANDOM_TRIES && i * work <= RANDOM_WORK; i++) {
+        if (contest->fault == 0 && graph->n > TINY) break;
         for (int32_t v = 0; v < graph->n; v++)
-            contest->entrant[v] = rng_below(&contest->rng, problem->parts);
-        rc = enter(contest, true);
+            contest->entrant[v] = rng_below(&contest->rng, contest->problem->parts);
+        if (enter(contest, true) < 0) return -1;
     }
-    if (rc >= 0 && contest->fault > 0)
-        return repair_refusal(problem, &contest->bounds, contest->best, contest->err);
-    return rc;
+    return 0;
 }
 
 static int32_t *copy_of_best(struct contest *contest) {
@@ -142,7 +143,9 @@ static int refine(struct contest *contest) {
 
 static int hold(struct contest *contest) {
     search_progress(&contest->problem->search, "cutting", 0);
-    if (enter_first(contest) < 0 || (contest->fault > 0 && retry(contest) < 0)) return -1;
+    if (enter_first(contest) < 0 || retry(contest) < 0 || enter_at_random(contest) < 0) return -1;
+    if (contest->fault > 0)
+        return repair_refusal(contest->problem, &contest->bounds, contest->best, contest->err);
     return refine(contest);
 }
 

@@ -1,7 +1,6 @@
 #include "formats/partition/array.h"
 
 #include <endian.h>
-#include <inttypes.h>
 
 #include "core/memory.h"
 #include "formats/graph/weights.h"
@@ -25,10 +24,7 @@ static void write_text(FILE *out, const struct array *array) {
     for (size_t row = 0; row < array->rows && !ferror(out); row++) {
         for (size_t column = 0; column < width; column++) {
             const struct number cell = cell_at(array, row, column);
-            if (!cell.real && cell.value.whole < 0)
-                fprintf(out, "%s%" PRId64, column ? " " : "", cell.value.whole);
-            else
-                put_weight(out, column ? ' ' : 0, cell.value, cell.real);
+            put_weight(out, column ? ' ' : 0, cell.value, cell.real);
         }
         putc_unlocked('\n', out);
     }

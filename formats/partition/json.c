@@ -1,15 +1,21 @@
 /* The long arrays of numbers are streamed, since jansson would hold an object for each. */
+#include <errno.h>
+
 #include "formats/graph/weights.h"
+#include "formats/json.h"
 #include "formats/partition/formats.h"
 #include "formats/partition/summary.h"
 
 static int add_labels(json_t *head, const struct partition_output *output, struct error *err) {
     json_t *labels = json_array();
     if (json_object_set_new(head, "labels", labels) < 0) return error_memory(err);
-    for (int32_t v = 0; v < output->problem->graph->n; v++)
-        if (json_array_append_new(labels, json_string(output->labels[v])) < 0)
-            return error_set(err, "save the input as UTF-8, or use another --format",
-                             "cannot put the name '%.60s' into JSON", output->labels[v]);
+    for (int32_t v = 0; v < output->problem->graph->n; v++) {
+        errno = 0;
+        if (json_array_append_new(labels, json_string(output->labels[v])) == 0) continue;
+        if (errno == ENOMEM) return error_memory(err);
+        return error_set(err, "save the input as UTF-8, or use another --format",
+                         "cannot put the name '%.60s' into JSON", output->labels[v]);
+    }
     return 0;
 }
 
@@ -37,9 +43,12 @@ int partition_json_write(FILE *out, const struct partition_output *output, struc
                                          partition->steps, "converged", partition->converged)) < 0)
         rc = error_memory(err);
     if (rc == 0 && output->labels) rc = add_labels(head, output, err);
-    char *text = rc == 0 ? json_dumps(head, JSON_EMBED | JSON_REAL_PRECISION(12)) : NULL;
-    json_decref(head);
-    if (!text) return rc < 0 ? -1 : error_memory(err);
+    if (rc < 0) {
+        json_decref(head);
+        return -1;
+    }
+    char *text = json_text(head, JSON_EMBED | JSON_REAL_PRECISION(12));
+    if (!text) return error_memory(err);
     fprintf(out, "{%s, \"parts\": ", text);
     free(text);
     for (int32_t v = 0; v < n; v++) put_integer(out, v ? ',' : '[', partition->part[v]);

@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "formats/json.h"
+
 void metrics_write_text(FILE *out, const struct partition_metrics *metrics) {
     const long double total = amount_value(metrics->total);
     fprintf(out, "clusters: %d, of %d to %d vertices, balance %.3f\n", metrics->parts,
@@ -24,9 +26,7 @@ json_t *metrics_json(const struct partition_metrics *metrics) {
     int32_t vertices = 0;
     for (int32_t p = 0; p < metrics->parts; p++) {
         vertices += metrics->size[p];
-        if (json_array_append_new(sizes, json_integer(metrics->size[p])) == 0) continue;
-        json_decref(sizes);
-        return NULL;
+        sizes = json_appended(sizes, json_integer(metrics->size[p]));
     }
     return json_pack("{si si so so sI sf si si so}", "vertices", vertices, "clusters",
                      metrics->parts, "cut", weight_json(metrics->cut), "total_weight",

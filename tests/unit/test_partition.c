@@ -58,25 +58,27 @@ static void test_repair_balances_any_start(void **state) {
     }
 }
 
-/* Whether any two clusters keep the constraints, by trying all. */
-static bool can_be_halved(const struct partition_problem *problem, const struct bounds *bounds) {
+/* The least cut of any two clusters that keep the constraints, by trying all; else INT64_MAX. */
+static int64_t best_halving(const struct partition_problem *problem, const struct bounds *bounds) {
     const struct graph *graph = problem->graph;
     int32_t part[16], piece[16];
+    int64_t best = INT64_MAX;
     for (int32_t set = 1; set < 1 << (graph->n - 1); set++) {
         int64_t load[2] = {0};
         for (int32_t v = 0; v < graph->n; v++) load[part[v] = set >> v & 1] += graph->load[v];
         if (load[0] <= bounds->most[0] && load[1] <= bounds->most[1] &&
-            (!problem->connected || partition_pieces(graph, part, piece) == 2))
-            return true;
+            (!problem->connected || partition_pieces(graph, part, piece) == 2) &&
+            partition_cut(graph, part).whole < best)
+            best = (int64_t)partition_cut(graph, part).whole;
     }
-    return false;
+    return best;
 }
 
-static void test_refusals_against_brute_force(void **state) {
+static void test_halves_against_brute_force(void **state) {
     enum { N = 10, ROUNDS = 120 };
     (void)state;
     struct rng rng = {3};
-    int missed = 0;
+    int missed = 0, worse = 0;
     for (int round = 0; round < ROUNDS; round++) {
         struct graph graph = random_graph(&rng, N, 22, 9);
         graph.load = must_allocate(N, sizeof *graph.load);
@@ -94,8 +96,9 @@ static void test_refusals_against_brute_force(void **state) {
             for (int32_t v = 0; v < N; v++) load[result.part[v]] += graph.load[v];
             assert_true(load[0] <= bounds.most[0] && load[1] <= bounds.most[1]);
             assert_true(!problem.connected || partition_pieces(&graph, result.part, piece) == 2);
+            worse += partition_cut(&graph, result.part).whole > best_halving(&problem, &bounds);
         } else {
-            missed += can_be_halved(&problem, &bounds);
+            missed += best_halving(&problem, &bounds) < INT64_MAX;
         }
         partition_free(&result);
         bounds_free(&bounds);
@@ -103,13 +106,14 @@ static void test_refusals_against_brute_force(void **state) {
     }
     /* The search is a heuristic, and the problem is NP-hard. */
     assert_in_range(missed, 0, 1);
+    assert_in_range(worse, 0, ROUNDS / 30);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_every_k_keeps_the_imbalance),
         cmocka_unit_test(test_repair_balances_any_start),
-        cmocka_unit_test(test_refusals_against_brute_force),
+        cmocka_unit_test(test_halves_against_brute_force),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
