@@ -1,0 +1,16 @@
+# Each prints a table of docs/benchmarks.md. They take turns, as they time things.
+BENCHMARKS = mapping scale reading cuts kmeans bottleneck machines launch growth simulation
+.PHONY: bench bench-mapping bench-scale
+
+bench: all
+	for name in $(BENCHMARKS); do $(MAKE) bench-$$name || exit 1; done
+
+# PLOT=docs/mapping.svg also draws cost against time.
+bench-mapping: all
+	$(PYTHON) tests/bench/mapping.py $(BUILD)/mapctl quality $(PLOT)
+
+bench-scale: all
+	$(PYTHON) tests/bench/mapping.py $(BUILD)/mapctl scale
+
+bench-%: tests/bench/%.py all
+	$(PYTHON) $< $(BUILD)/mapctl
