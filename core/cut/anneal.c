@@ -9,7 +9,7 @@
 
 enum { SAMPLE = 256, BATCH = 64 };
 
-/* What is known of a vertex without looking at its edges. */
+/* What is known of a vertex without looking at its edges. Dense graphs do without. */
 struct hint {
     float loss;     /* its best move raises the cost by at least this */
     int32_t target; /* where that move went when last looked at */
@@ -35,7 +35,6 @@ struct annealer {
     int32_t cheapest;              /* the part that is cheapest to enter */
     float temperature, stiffness, mean_size;
     uint32_t noise;
-    int32_t uphill;
 };
 
 static inline float penalty(const struct account *account, float change) {
@@ -114,37 +113,38 @@ static inline void visit(struct annealer *a, int32_t v, float allowance) {
     best += toll(a, from, -size);
     /* A part that has shrunk to nothing has no neighbours left to grow back from. */
     const int64_t left = a->account[from].load - a->graph->size[v];
-    if (!(best < allowance) || left < a->goal->least[from] * 0.5) return;
-    a->uphill += best > 0;
+    if (!(best < allowance) || left < a->goal->least[from] / 2) return;
     const float loss = ties->loss[chosen];
     a->hint[v] = (struct hint){(least < 0 ? least : 0) - loss, from};
     move(a, v, ties->part[chosen]);
 }
 
-/* Most vertices are passed over on their hints alone, in batches and without a branch. */
+/* Most vertices are passed over on their hints alone, in batches and without a branch. The margin
+ * allows for a target that is cheaper to enter than the one in the hint. */
 static void sweep(struct annealer *a) {
+    const float margin = 2 * a->stiffness * a->mean_size;
+    int32_t chosen[BATCH] = {0};
+    float allowance[BATCH] = {0};
+    const bool all = a->ties.dense.n > 0;
     for (int32_t first = 0; first < a->active_count; first += BATCH) {
-        int32_t chosen[BATCH], count = 0;
-        float allowance[BATCH];
+        int32_t count = 0;
         uint32_t noise = a->noise;
         const int32_t end = first + BATCH < a->active_count ? first + BATCH : a->active_count;
         for (int32_t i = first; i < end; i++) {
             const int32_t v = chosen[count] = a->active[i];
             const struct hint hint = a->hint[v];
-            const float tolls = a->account[a->part[v]].leave + a->account[hint.target].enter * 1;
+            const float tolls = a->account[a->part[v]].leave + a->account[hint.target].enter;
             const float drawn = allowance[count] = a->temperature * draw(&noise);
-            count += hint.loss + (tolls - (float)2 * a->stiffness * a->mean_size) *
-                                     (float)a->graph->size[v] <
-                         drawn ||
-                     a->ties.dense.n;
+            count += all | (hint.loss + (tolls - margin) * (float)a->graph->size[v] < drawn);
         }
         a->noise = noise;
         for (int32_t i = 0; i < count; i++) visit(a, chosen[i], allowance[i]);
     }
 }
 
+/* Leaves out the vertices whose chance to move in a sweep is below e^-5. */
 static void list_active(struct annealer *a) {
-    const float reach = (float)5 * a->temperature;
+    const float reach = 5 * a->temperature;
     const float enter = a->account[a->cheapest].enter;
     int32_t count = 0;
     for (int32_t v = 0; v < a->graph->n; v++) {
@@ -195,7 +195,7 @@ static float first_temperature(const struct annealer *a, double heat) {
         temperature *= moved > heat * count ? 1 / step : step;
         step = sqrtf(step);
     }
-    return fmaxf(temperature, (float)0.5 * down / (float)seen);
+    return fmaxf(temperature, down / (float)seen / 2);
 }
 
 /* Traffic that is spread over all pairs draws every vertex to the fullest part. This stiffness
@@ -207,27 +207,23 @@ static float crowding(const struct annealer *a, double cut) {
         squares += (double)a->account[p].load * (double)a->account[p].load;
     }
     const double apart = a->goal->tree ? a->goal->tree->level[0].distance : 1;
-    return (float)(1 * apart * cut / fmax(1, total * total - squares));
+    return (float)(apart * cut / fmax(1, total * total - squares));
 }
 
+/* The temperature falls evenly while the sizes stiffen. A short quench then takes it to zero, and
+ * stiffens them until balance() has little left to do. */
 static void cool(struct annealer *a, double cut, struct schedule schedule) {
-    const float base = crowding(a, cut);
-    const float hot = first_temperature(a, schedule.heat);
-    const float soft = (float)0.15 * hot / (a->mean_size * a->mean_size);
-    const int quench = (int)3 + schedule.sweeps / 32;
-    for (int s = 0; s < schedule.sweeps + quench; s++) {
-        if (s < schedule.sweeps && s % 4 == 0 && search_expired(a->goal->search)) return;
-        const float done = fminf(1, (float)s / (float)schedule.sweeps);
-        a->temperature = hot * (1 - (1 - (float)0.1) * done);
-        a->stiffness = soft * (1 + (float)1 * done);
-        if (s >= schedule.sweeps) {
-            const float more = (float)(s + 1 - schedule.sweeps) / (float)quench;
-            a->temperature *= 1.01F - more;
-            a->stiffness *= 1 + (float)2 * more;
-        }
-        a->stiffness += base;
-        reprice(a, s ? (float)0.1 : 0);
-        if (s % 4 == 0) list_active(a);
+    const float hot = first_temperature(a, schedule.heat), base = crowding(a, cut);
+    const float soft = 0.15F * hot / (a->mean_size * a->mean_size);
+    const int sweeps = schedule.sweeps, quench = 3 + sweeps / 32;
+    for (int s = 0; s < sweeps + quench; s++) {
+        if (s < sweeps && s % 4 == 0 && search_expired(a->goal->search)) s = sweeps;
+        const float done = s < sweeps ? (float)s / (float)sweeps : 1;
+        const float quenched = s < sweeps ? 0 : (float)(s + 1 - sweeps) / (float)quench;
+        a->temperature = hot * (1 - 0.9F * done) * (1.01F - quenched);
+        a->stiffness = base + soft * (1 + done) * (1 + 2 * quenched);
+        reprice(a, s ? 0.1F : 0);
+        if (s % 4 == 0 || s == sweeps) list_active(a);
         sweep(a);
     }
 }

@@ -11,6 +11,10 @@ struct schedule {
     double heat; /* the share of the border that moves uphill in the first sweep */
 };
 
+/* The coarsest graph nearly melts. Finer ones keep its shapes, and rework their borders. */
+#define FIRST_HEAT 0.2
+#define LATER_HEAT 0.05
+
 /* Leaves the parts near their bounds, and perhaps at a higher cost. `price` has an entry per part:
  * what a unit of size costs there. It starts as zeros or as an earlier call left it. */
 bool anneal(const struct cut_graph *graph, const struct goal *goal, struct schedule schedule,

@@ -7,8 +7,7 @@
 #include "core/cut/queue.h"
 #include "core/memory.h"
 
-#define COARSEST ((int)32)
-#define PASSES ((int)4)
+enum { COARSEST = 32, PASSES = 4 };
 
 struct halves {
     const struct cut_graph *graph;
@@ -72,13 +71,14 @@ static int next_side(const struct halves *h) {
     return best;
 }
 
-/* Moves each vertex at most once, the best first, and returns to the best state on the way. */
+/* Moves each vertex at most once, the best first, and returns to the best state on the way. In all
+ * but small graphs it starts from the border, loose vertices and a side that is too large. */
 static bool pass(struct halves *h) {
     const int32_t n = h->graph->n;
-    const int32_t patience = (int32_t)(8 + 1 * sqrt(n));
+    const int32_t patience = 8 + (int32_t)sqrt(n);
     int64_t best_cut = h->cut, best_excess = excess(h, h->load);
     for (int32_t v = 0; v < n; v++)
-        if (n <= 32 || h->gain[v] > -h->degree[v] || h->degree[v] == 0 ||
+        if (n <= COARSEST || h->gain[v] > -h->degree[v] || h->degree[v] == 0 ||
             (best_excess > 0 && h->side[v] == (h->load < h->least)))
             queue_set(&h->queue[h->side[v]], v, (float)h->gain[v]);
     int32_t count = 0, kept = 0;
@@ -154,7 +154,7 @@ static bool bisect_level(struct halves h, int64_t total, bool finest, int starts
         ok = bisect_level(below, total, false, starts, rng);
     }
     const int64_t mean = 1 + (total - 1) / n;
-    h.slack = mean * (int64_t)(finest ? 1 : 2);
+    h.slack = finest ? mean : 2 * mean;
     if (!finest) {
         h.least -= mean;
         h.most += mean;

@@ -13,9 +13,7 @@
 /* Coarsening ends below the first, and no coarse vertex is larger than the second allows. */
 enum { VERTICES_PER_PART = 24, CLUSTERS_PER_PART = 10 };
 
-enum { SPLIT_STARTS = 3, MOST_TRIES = 64, HASTY_SWEEPS = 3, LARGE_ARCS = 6000000 };
-
-static const double first_heat = 0.2, later_heat = 0.05;
+enum { MOST_TRIES = 64, HASTY_SWEEPS = 3, LARGE_ARCS = 6000000 };
 
 struct attempt {
     int32_t *part;
@@ -99,7 +97,7 @@ static bool try_once(void *context, size_t index, int worker) {
         ok = coarsest ? split(graph, goal, goal->parts, SPLIT_STARTS, &rng, attempt->part)
                       : cut_coarse(*fork, &coarse, &rng, attempt);
     coarse_free(&coarse);
-    ok = ok && refine(fork, coarsest ? first_heat : later_heat, &rng, attempt) &&
+    ok = ok && refine(fork, coarsest ? FIRST_HEAT : LATER_HEAT, &rng, attempt) &&
          (!fork->finest || balance(graph, goal, attempt->price, attempt->part, &balanced));
     if (ok && balanced) attempt->cost = goal_cost(goal, graph, attempt->part);
     return ok;

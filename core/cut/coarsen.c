@@ -9,11 +9,12 @@ struct joining {
     const struct cut_graph *graph;
     const int32_t *label;
     int32_t *leader; /* of each vertex's cluster; -1 while it is alone */
-    float *size;     /* of each vertex's cluster, as of when it last grew through that vertex */
+    float *size;     /* of a leader's cluster, or of a vertex that is alone */
     float largest;
 };
 
-/* The neighbour with the heaviest edge for its cluster's size; -1 if none has room. */
+/* The neighbour with the heaviest edge for its cluster's size, give or take an eighth, so that no
+ * two runs are alike. -1 if none has room. */
 static int32_t best_partner(const struct joining *job, int32_t v, struct rng *rng) {
     const struct cut_graph *graph = job->graph;
     const float own = job->size[v];
@@ -26,8 +27,8 @@ static int32_t best_partner(const struct joining *job, int32_t v, struct rng *rn
         noise = noise * 1664525 + 1013904223;
         const bool fits =
             (own + other <= job->largest) & (!job->label || job->label[u] == job->label[v]);
-        const float rating = (float)(graph->weight[e] & -fits) *
-                             ((float)1024 + (float)(noise >> 24)) / (other + own * (float)0.01);
+        const float rating =
+            (float)(graph->weight[e] & -fits) * (float)(1024 + (noise >> 24)) / (other + 0.01F);
         partner = rating > best ? u : partner;
         best = rating > best ? rating : best;
     }

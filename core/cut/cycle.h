@@ -5,7 +5,7 @@
 #include "core/cut/goal.h"
 #include "core/rng.h"
 
-/* A partition with its cost, which is INFINITY if it breaks a bound. */
+/* A partition with its cost, which is INFINITY if it breaks a bound or time ran out. */
 struct candidate {
     int32_t *part;
     double cost;

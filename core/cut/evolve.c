@@ -16,9 +16,11 @@ struct population {
     struct candidate *member, *child;
 };
 
+/* A cycle costs about 30 sweeps before it makes any. */
 struct budget budget_for(double work) {
-    const double sweeps = fmax(1, fmin(work / 2, 30 + 1 * sqrt(work))), cycles = work / sweeps;
-    const int population = 2 * (int)fmax(1, round(1 * sqrt(cycles) / 2));
+    const double sweeps = fmax(1, fmin(work / 2, 30 + sqrt(work)));
+    const double cycles = work / sweeps;
+    const int population = 2 * (int)fmax(1, round(sqrt(cycles) / 2));
     return (struct budget){population, (int)fmax(1, round(cycles / population)) - 1, (int)sweeps};
 }
 
@@ -94,7 +96,7 @@ static bool search(struct population *all, const struct candidate *start, int th
 bool evolve(const struct cut_graph *graph, const struct goal *goal, struct budget budget,
             uint64_t seed, int threads, int32_t *part) {
     const struct candidate start = {part, goal_cost(goal, graph, part)};
-    if (start.cost == 0) return true;
+    if (start.cost == 0 || budget.population < 2) return true;
     const size_t n = (size_t)graph->n, count = (size_t)budget.population;
     struct candidate *candidates = array_new(2 * count, sizeof *candidates);
     int32_t *parts = array_new(2 * count * n, sizeof *parts);
@@ -105,7 +107,7 @@ bool evolve(const struct cut_graph *graph, const struct goal *goal, struct budge
             candidates[i] = (struct candidate){parts + i * n, INFINITY};
         /* Bisection knows nothing of distances between parts, so with those all grow from `part`.
          */
-        for (int i = 0; goal->tree && i < budget.population; i++) offer(&all, i, &start);
+        for (size_t i = 0; goal->tree && i < count; i++) offer(&all, (int)i, &start);
         ok = search(&all, &start, threads);
         if (ok && candidates->cost < start.cost) memcpy(part, candidates->part, n * sizeof *part);
     }

@@ -22,6 +22,12 @@ static int64_t clamp(int64_t value, int64_t low, int64_t high) {
     return value > high ? high : value < low ? low : value;
 }
 
+/* For when time is up. */
+static bool halve_in_order(const struct cut_graph *graph, int64_t size, int32_t *side) {
+    for (int32_t v = 0; v < graph->n; size -= graph->size[v++]) side[v] = size <= 0;
+    return true;
+}
+
 /* Cuts in two for the parts before and from `middle`. Of the room that the bounds leave around a
  * fair share, it takes as much as each bisection still to come. */
 static bool halve(const struct splitting *job, const struct cut_graph *graph, int32_t first,
@@ -35,7 +41,8 @@ static bool halve(const struct splitting *job, const struct cut_graph *graph, in
     const int64_t most = clamp(total - sum(goal->least, middle, end), low, high);
     const double share = (double)left / fmax(1, (double)left + (double)right);
     const int64_t fair = clamp(llround(share * (double)total), least, most);
-    const int to_come = 1 ? (int)ceil(log2(end - first)) : 1;
+    if (search_expired(goal->search)) return halve_in_order(graph, fair, side);
+    const int to_come = (int)ceil(log2(end - first));
     return bisect(graph, fair - (fair - least) / to_come, fair + (most - fair) / to_come,
                   job->starts, job->rng, side);
 }

@@ -5,8 +5,7 @@
 #include <string.h>
 
 #include "core/cut/evolve.h"
-#include "core/heap.h"
-#include "core/map/node.h"
+#include "core/map/parts.h"
 #include "core/map/strategies.h"
 #include "core/memory.h"
 #include "core/parallel.h"
@@ -59,51 +58,6 @@ static bool follow_start(struct multisection *job) {
     return ok;
 }
 
-/* Groups of one level as the parts of a goal. */
-struct parts {
-    struct goal goal;
-    struct keyed *group; /* each part's, with its size */
-    int32_t *part_of;    /* each group's, counted from the first */
-    int64_t *bounds;
-};
-
-static void parts_free(struct parts *parts) {
-    free(parts->group);
-    free(parts->part_of);
-    free(parts->bounds);
-}
-
-/* Takes the groups that `count` vertices are in, given in `part`, and turns those into parts. With
- * `widen`, it sorts the groups by falling size, and takes empty ones too until there is room for
- * twice the vertices. */
-static bool parts_choose(const struct multisection *job, struct children groups, bool widen,
-                         int32_t count, int32_t *part, struct parts *out) {
-    const size_t all = (size_t)(groups.end - groups.first);
-    *out = (struct parts){.group = array_new(all, sizeof *out->group),
-                          .part_of = array_new(all, sizeof *out->part_of),
-                          .bounds = array_new(2 * all, sizeof *out->bounds)};
-    if (!out->group || !out->part_of || !out->bounds) return false;
-    for (int32_t g = groups.first; g < groups.end; g++)
-        out->group[g - groups.first] =
-            (struct keyed){node_size(job->tree, (struct node){groups.level, g}), g};
-    if (widen) keyed_sort(out->group, all);
-    for (int32_t v = 0; v < count; v++) out->part_of[part[v] - groups.first] = 1;
-    int64_t *least = out->bounds, *most = least + all, room = 0;
-    int32_t chosen = 0;
-    for (size_t i = 0; i < all; i++) {
-        const struct keyed group = out->group[i];
-        if (!out->part_of[group.id - groups.first] && !(widen && room < 2L * count)) continue;
-        room += most[chosen] = (int64_t)group.key;
-        out->group[chosen] = group;
-        out->part_of[group.id - groups.first] = chosen++;
-    }
-    for (int32_t p = 0; p < chosen; p++)
-        least[p] = most[p] > room - count ? most[p] - (room - count) : 0;
-    for (int32_t v = 0; v < count; v++) part[v] = out->part_of[part[v] - groups.first];
-    out->goal = (struct goal){chosen, least, most, NULL, job->search};
-    return true;
-}
-
 static uint64_t seed_for(const struct multisection *job, int32_t group) {
     return rng_stream(job->search->seed, (uint64_t)job->level << 32 | (uint32_t)group).state;
 }
@@ -121,7 +75,7 @@ static bool cut_parent(void *context, size_t index, int worker) {
     for (int32_t i = 0; part && i < count; i++) part[i] = job->child[vertex[i]];
     const bool whole = count == job->graph.n;
     const bool ok =
-        part && parts_choose(job, groups, true, count, part, &parts) &&
+        part && parts_choose(job->tree, job->search, groups, true, count, part, &parts) &&
         (whole || cut_graph_extract(&job->graph, job->parent, &job->members, parent, &own)) &&
         evolve(whole ? &job->graph : &own, &parts.goal, job->budget, seed_for(job, parent),
                job->threads, part);
@@ -141,7 +95,9 @@ static bool refine_across(struct multisection *job) {
     upper.depth = job->level + 1;
     struct error err;
     int32_t *first = array_new(groups.end, sizeof *first);
-    bool ok = parts_choose(job, groups, false, job->graph.n, job->child, &parts) && first;
+    bool ok =
+        parts_choose(job->tree, job->search, groups, false, job->graph.n, job->child, &parts) &&
+        first;
     for (int32_t p = 0; ok && p < parts.goal.parts; p++)
         first[p] = tree->level[job->level].first[parts.group[p].id];
     ok = ok && tree_select(&upper, first, parts.goal.parts, &between, &err) == 0;
@@ -173,14 +129,11 @@ static bool cut_level(struct multisection *job, double work) {
     for (int32_t p = 0; p < parents; p++) busy += members_count(&job->members, p) > 1;
     const int threads = job->search->threads, outer = busy < threads ? busy : threads;
     job->threads = outer > 1 ? threads / outer : threads;
-    job->budget = budget_for(work * pow(share, 1));
-    bool ok = parallel_for(outer, parents, cut_parent, job);
+    job->budget = budget_for(work * share);
+    const bool ok = parallel_for(outer, parents, cut_parent, job);
     members_free(&job->members);
-    if (ok && busy > 1 && step(tree, job->level) >= 0.25 * step(tree, job->above)) {
-        job->budget = budget_for(work * share * 1);
-        ok = refine_across(job);
-    }
-    return ok;
+    if (!ok || busy < 2 || 4 * step(tree, job->level) < step(tree, job->above)) return ok;
+    return search_expired(job->search) || refine_across(job);
 }
 
 /* Leaves each vertex's slot in job->child. */
@@ -202,7 +155,8 @@ static bool cut_levels(struct multisection *job, double work) {
 
 /* In sweeps. Large graphs get fewer, so that the time grows more slowly than they do. */
 static double work_for(const struct map_problem *problem) {
-    const double work[] = {[EFFORT_FAST] = 200, [EFFORT_DEFAULT] = 1500, [EFFORT_STRONG] = 25000};
+    static const double work[] = {
+        [EFFORT_FAST] = 200, [EFFORT_DEFAULT] = 1500, [EFFORT_STRONG] = 25000};
     return work[problem->search.effort] / pow(1 + (double)graph_pairs(problem->graph) / 50000, 0.7);
 }
 
@@ -211,8 +165,8 @@ static bool improve(struct multisection *job, const struct map_problem *problem,
                     const int32_t *original, int32_t *slot) {
     const int32_t n = job->graph.n;
     const double work = work_for(problem);
-    for (int round = job->search->expired ? (int)fmax(0, log2(work / 4) / 2) : 0; round >= 0;
-         round--) {
+    const int earlier_rounds = job->search->expired ? (int)fmax(0, log2(work / 4) / 2) : 0;
+    for (int round = earlier_rounds; round >= 0; round--) {
         if (!cut_levels(job, ldexp(work, -2 * round))) return false;
         int32_t *found = job->parent;
         for (int32_t v = 0; v < n; v++) found[original[v]] = job->child[v];

@@ -107,7 +107,8 @@ static void test_coarsening_keeps_sizes_and_the_cut(void **state) {
         if (coarse.graph.n > 0) {
             levels++;
             assert_int_equal(cut_graph_size(&coarse.graph), s.graph.n);
-            for (int32_t c = 0; c < coarse.graph.n; c++) assert_in_range(coarse.graph.size[c], 1, 4);
+            for (int32_t c = 0; c < coarse.graph.n; c++)
+                assert_in_range(coarse.graph.size[c], 1, 4);
             assert_true(goal_cost(&s.goal, &coarse.graph, coarse.part) ==
                         goal_cost(&s.goal, &s.graph, s.part));
         }
