@@ -96,18 +96,21 @@ static bool search(struct population *all, const struct candidate *start, int th
 bool evolve(const struct cut_graph *graph, const struct goal *goal, struct budget budget,
             uint64_t seed, int threads, int32_t *part) {
     const struct candidate start = {part, goal_cost(goal, graph, part)};
-    if (start.cost == 0 || budget.population < 2) return true;
+    if (start.cost == 0) return true;
     const size_t n = (size_t)graph->n, count = (size_t)budget.population;
     struct candidate *candidates = array_new(2 * count, sizeof *candidates);
     int32_t *parts = array_new(2 * count * n, sizeof *parts);
     bool ok = candidates && parts;
     if (ok) {
         struct population all = {graph, goal, budget, seed, 0, candidates, candidates + count};
-        for (size_t i = 0; i < 2 * count; i++)
-            candidates[i] = (struct candidate){parts + i * n, INFINITY};
-        /* Bisection knows nothing of distances between parts, so with those all grow from `part`.
-         */
-        for (size_t i = 0; goal->tree && i < count; i++) offer(&all, (int)i, &start);
+        for (size_t i = 0; i < count; i++) {
+            all.member[i] = (struct candidate){parts + i * n, INFINITY};
+            all.child[i].part = parts + (count + i) * n;
+            /* Bisection knows nothing of distances between parts, so with those all grow from
+             * `part`.
+             */
+            if (goal->tree) offer(&all, (int)i, &start);
+        }
         ok = search(&all, &start, threads);
         if (ok && candidates->cost < start.cost) memcpy(part, candidates->part, n * sizeof *part);
     }
