@@ -10,6 +10,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 MAPCTL = Path(os.environ.get("MAPCTL", ROOT / "build/mapctl")).resolve()
 SHARED = ROOT.parent / "shared"
+SANITIZED = MAPCTL.exists() and b"san_init" in MAPCTL.read_bytes()
 
 needs_shared = unittest.skipUnless(SHARED.is_dir(), "needs the real inputs in ../shared")
 

@@ -1,18 +1,17 @@
 """When the system fails mapctl, the run ends cleanly and the old output stays."""
 
 import os
-import re
 import signal
 import subprocess
 import tempfile
 import unittest
 from pathlib import Path
 
-from harness import MAPCTL, needs
+from harness import MAPCTL, SANITIZED, needs
 from runs import MACHINE, RUNS, RunCase
 
 FAULTS = MAPCTL.parent / "tests/faults.so"
-INSTRUMENTED = re.search(rb"__[at]san_init|\.gcda", MAPCTL.read_bytes())
+INSTRUMENTED = SANITIZED or b".gcda" in MAPCTL.read_bytes()
 ENDING = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 

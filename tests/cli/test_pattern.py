@@ -5,7 +5,7 @@ import math
 import random
 
 from collectives import FORCED
-from harness import MAPCTL, ROOT, Case
+from harness import MAPCTL, ROOT, SANITIZED, Case
 from traffic import pair_up, read_metis
 
 
@@ -185,7 +185,7 @@ class Patterns(Case):
 
     def test_a_million_ranks_are_streamed(self):
         script = 'ulimit -d 16000 && "$0" pattern stencil --dims 100x100x100 | wc -l'
-        if self.execute("sh", "-c", 'ulimit -d 16000 && "$0" --version; :', MAPCTL).stderr:
+        if SANITIZED:
             script = script.removeprefix("ulimit -d 16000 && ")  # a sanitizer needs more
         done = self.execute("sh", "-c", script, MAPCTL)
         self.assertIn("1000000 ranks, 2970000 pairs", done.stderr)
