@@ -12,6 +12,7 @@ class Stream(Case):
         self.write("a.edges", PAIRS)
         done = self.mapctl("partition", "a.edges", "--keep-inter-cluster-edges")
         self.assertEqual(done.stdout, SAMPLE)
+        self.assertIn(SAMPLE, (ROOT / "man/mapctl-clusters.5").read_text())
         for text in (SAMPLE, "\ufeff" + SAMPLE.replace("\n", "\r\n\r\n"), SAMPLE.strip()):
             read = self.mapctl("convert", stdin=text).stdout
             self.assertEqual(read, self.mapctl("convert", "a.edges").stdout)
