@@ -10,7 +10,7 @@
 #include "core/memory.h"
 #include "core/parallel.h"
 
-enum { TRIALS = 4, RETREATS = 3, FEWEST_SWEEPS = 40, MOST_SWEEPS = 3000 };
+enum { TRIALS = 4, RETREATS = 4, FEWEST_SWEEPS = 40, MOST_SWEEPS = 3000 };
 static const double COST_ALLOWED = 1.03;
 
 static const struct {
@@ -43,7 +43,7 @@ static bool map_trial(const struct hosts *hosts, enum effort effort, struct tria
     return true;
 }
 
-/* A trial that ends above the budget retreats: it goes on cooler, and minds the cost more. */
+/* A trial that ends above the budget retreats: it goes on, and minds the cost more. */
 static bool run_trial(void *context, size_t index, int worker) {
     (void)worker;
     struct contest *c = context;
@@ -63,7 +63,7 @@ static bool run_trial(void *context, size_t index, int worker) {
             return false;
         if (trial->busiest > c->best.busiest) break;
         if (!map_trial(hosts, EFFORT_FAST, trial)) return false;
-        relief = (struct relief){c->sweeps / 3, relief.heat * 0.7, relief.stress * 0.4};
+        relief = (struct relief){c->sweeps / 3, relief.heat, relief.stress / 4};
     }
     return true;
 }
