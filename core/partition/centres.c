@@ -85,7 +85,7 @@ int sparse_rows_build(const struct entries *entries, int32_t count, struct spars
     struct sparse_rows rows = {.count = count,
                                .columns = entries->columns,
                                .start = array_new((size_t)count + 2, sizeof *rows.start),
-                               .column = array_new(entries->count, sizeof *rows.column),
+                               .column = array_new(entries->count + LOOKAHEAD, sizeof *rows.column),
                                .value = array_new(entries->count, sizeof *rows.value),
                                .norm = array_new(count, sizeof *rows.norm),
                                .chunk = array_new(chunks + 1, sizeof *rows.chunk)};

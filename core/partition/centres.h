@@ -5,13 +5,13 @@
 
 #include "core/graph.h"
 
-enum { LANES = 8 };
+enum { LANES = 8, LOOKAHEAD = 32 };
 
 /* A matrix in CSR with repeated entries summed. Owns its arrays; {0} may be freed. */
 struct sparse_rows {
     int32_t count, columns;
     size_t *start;
-    int32_t *column;
+    int32_t *column; /* has LOOKAHEAD more at its end, for prefetching */
     double *value;
     double *norm; /* each row's squared length */
     /* Runs of rows of about equal work, for threads: chunk c is [chunk[c], chunk[c+1]). */
@@ -38,6 +38,7 @@ static inline void block_distances(const struct sparse_rows *rows, int32_t row, 
     typedef double pair __attribute__((vector_size(16), aligned(8), may_alias));
     pair dot[LANES / 2] = {{0}};
     for (size_t e = rows->start[row]; e < rows->start[row + 1]; e++) {
+        __builtin_prefetch(block + (size_t)rows->column[e + LOOKAHEAD] * LANES);
         const pair *centre = (const pair *)(block + (size_t)rows->column[e] * LANES);
         for (int i = 0; i < LANES / 2; i++) dot[i] += rows->value[e] * centre[i];
     }
