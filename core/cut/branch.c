@@ -13,7 +13,7 @@
 /* Coarsening ends below the first, and no coarse vertex is larger than the second allows. */
 enum { VERTICES_PER_PART = 24, CLUSTERS_PER_PART = 10 };
 
-enum { MOST_TRIES = 64, HASTY_SWEEPS = 3, LARGE_ARCS = 6000000 };
+enum { MOST_TRIES = 64, LARGE_ARCS = 6000000 };
 
 struct attempt {
     int32_t *part;
@@ -69,18 +69,6 @@ static bool cut_coarse(struct fork fork, struct coarse *coarse, struct rng *rng,
     return true;
 }
 
-/* Even when the time is up a level gets a few sweeps, which leave balance() far less to do. */
-static bool refine(const struct fork *fork, double heat, struct rng *rng, struct attempt *attempt) {
-    struct goal goal = *fork->goal;
-    struct schedule schedule = {fork->branching.sweeps, heat};
-    const struct search unhurried = {0};
-    if (search_expired(goal.search)) {
-        goal.search = &unhurried;
-        schedule.sweeps = HASTY_SWEEPS;
-    }
-    return anneal(fork->graph, &goal, schedule, rng, attempt->price, attempt->part);
-}
-
 static bool try_once(void *context, size_t index, int worker) {
     (void)worker;
     const struct fork *fork = context;
@@ -97,7 +85,8 @@ static bool try_once(void *context, size_t index, int worker) {
         ok = coarsest ? split(graph, goal, goal->parts, SPLIT_STARTS, &rng, attempt->part)
                       : cut_coarse(*fork, &coarse, &rng, attempt);
     coarse_free(&coarse);
-    ok = ok && refine(fork, coarsest ? FIRST_HEAT : LATER_HEAT, &rng, attempt) &&
+    const struct schedule schedule = {fork->branching.sweeps, coarsest ? FIRST_HEAT : LATER_HEAT};
+    ok = ok && anneal(graph, goal, schedule, &rng, attempt->price, attempt->part) &&
          (!fork->finest || balance(graph, goal, attempt->price, attempt->part, &balanced));
     if (ok && balanced) attempt->cost = goal_cost(goal, graph, attempt->part);
     return ok;
