@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """Prints what `map --objective bottleneck` does to the busiest host and to the cost.
 
 Each case is mapped with and without the objective, and `mapctl eval` scores both mappings.
@@ -31,7 +30,7 @@ def measure(mapctl: Path, graph: Path, machine: list[str], options: list[str]) -
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, epilog="Other options go to `map`.")
-    parser.add_argument("--mapctl", type=Path, default=ROOT / "build/mapctl")
+    parser.add_argument("mapctl", type=Path)
     parser.add_argument("--cases", type=Path, default=ROOT.parent / "shared/bench/cases.tsv")
     args, options = parser.parse_known_args()
     if not args.cases.exists():
