@@ -5,10 +5,9 @@ import math
 import struct
 from collections import Counter
 
-from harness import MAPCTL, Case
+from harness import MAPCTL, SANITIZED, Case
 from shapes import SHAPES, write_edges
 
-SANITIZED = b"san_init" in MAPCTL.read_bytes()
 LINE_MEGABYTES = 150  # a buffer that doubles, of which a line fills 64 MiB
 MARKET = "%%MatrixMarket matrix "
 STREAM = "mapctl-clusters 1\nclusters {0}\nweights 64\nvertices {0}\n"
