@@ -3,6 +3,7 @@
 
 #include <ctype.h>
 #include <hwloc.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "formats/machine/hwloc_kind.h"
@@ -48,20 +49,27 @@ static bool is_complete(const char *xml) {
     return strstr(xml, "</topology>");
 }
 
-int host_from_xml(struct lines *in, struct host_kind *out, struct error *err) {
-    struct span xml;
-    if (whole_file(in, &xml, err) < 0) return -1;
-    xml.at += strspn(xml.at, " \t\r\n");
+static int load_xml(const char *path, const char *xml, struct host_kind *out, struct error *err) {
     hwloc_topology_t topology;
     if (begin(&topology, true, err) < 0) return -1;
-    const bool loaded =
-        is_complete(xml.at) &&
-        hwloc_topology_set_xmlbuffer(topology, xml.at, (int)span_length(xml) + 1) == 0 &&
-        hwloc_topology_load(topology) == 0;
-    const int rc =
-        loaded ? kind_from_topology(topology, out, err) : refuse_xml(in->path, xml.at, err);
+    const bool loaded = is_complete(xml) &&
+                        hwloc_topology_set_xmlbuffer(topology, xml, (int)strlen(xml) + 1) == 0 &&
+                        hwloc_topology_load(topology) == 0;
+    const int rc = loaded ? kind_from_topology(topology, out, err) : refuse_xml(path, xml, err);
     hwloc_topology_destroy(topology);
-    return rc < 0 ? blame(err, in->path, 0) : 0;
+    return rc < 0 ? blame(err, path, 0) : 0;
+}
+
+int host_from_xml(struct lines *in, struct host_kind *out, struct error *err) {
+    struct span text;
+    if (whole_file(in, &text, err) < 0) return -1;
+    char *xml = strndup(text.at, span_length(text));
+    if (!xml) return error_memory(err);
+    /* Without its libxml2 plugin, hwloc refuses carriage returns. */
+    for (char *at = xml; (at = strchr(at, '\r'));) *at = ' ';
+    const int rc = load_xml(in->path, xml + strspn(xml, " \t\n"), out, err);
+    free(xml);
+    return rc;
 }
 
 /* hwloc's time grows with the square of the counts, and its memory with the highest index. */

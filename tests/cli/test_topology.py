@@ -164,10 +164,11 @@ class Hwloc(MachineCase):
     def test_xml_as_users_save_it(self):
         xml = (DATA / "node.xml").read_bytes()
         for content in (xml, gzip.compress(xml), b"\xef\xbb\xbf\r\n" + xml.replace(b"\n", b"\r\n")):
-            self.assertEqual(
-                self.levels("--topology", self.write("saved", content), "--nodes", 4),
-                "host:4@100 package:8@10 l3:16@4 core:64@1",
-            )
+            words = ("--topology", self.write("saved", content), "--nodes", 4)
+            for parser in ({}, {"HWLOC_LIBXML": "0"}):
+                self.assertEqual(
+                    self.levels(*words, env=parser), "host:4@100 package:8@10 l3:16@4 core:64@1"
+                )
 
     def test_gpus_are_in_pci_order_beside_their_cores(self):
         text = self.mapctl("topology", "--topology", DATA / "gpu-node.xml").stdout
