@@ -49,10 +49,11 @@ static bool run(struct cycle cycle, const struct cut_graph *graph, struct candid
     cycle.largest = 1 + cut_graph_size(graph) / goal->parts / CLUSTERS_PER_PART;
     cycle.price = array_new(goal->parts, sizeof *cycle.price);
     bool balanced = false;
+    out->score = INFINITY;
     const bool ok =
         cycle.price && descend(&cycle, graph, out->part) &&
-        (search_expired(goal->search) || balance(graph, goal, cycle.price, out->part, &balanced));
-    out->cost = ok && balanced ? goal_cost(goal, graph, out->part) : INFINITY;
+        (search_expired(goal->search) || balance(graph, goal, cycle.price, out->part, &balanced)) &&
+        (!balanced || goal_score(goal, graph, out->part, &out->score));
     free(cycle.price);
     return ok;
 }

@@ -5,10 +5,10 @@
 #include "core/cut/goal.h"
 #include "core/rng.h"
 
-/* A partition with its cost, which is INFINITY if it breaks a bound or time ran out. */
+/* A partition with its goal_score(), which is INFINITY if it breaks a bound or time ran out. */
 struct candidate {
     int32_t *part;
-    double cost;
+    double score;
 };
 
 /* Both fill *out, whose array the caller provides. Time grows with `sweeps`. */

@@ -41,9 +41,9 @@ static bool breed(void *context, size_t index, int worker) {
     const int count = all->budget.population, sweeps = all->budget.sweeps;
     struct rng rng = rng_stream(all->seed, (uint64_t)all->generation * count + index);
     struct candidate *child = &all->child[index];
-    child->cost = INFINITY;
+    child->score = INFINITY;
     if (search_expired(all->goal->search)) return true;
-    if (all->member[index].cost == INFINITY)
+    if (all->member[index].score == INFINITY)
         return cycle_fresh(all->graph, all->goal, parts_to_fill(all, index, &rng), sweeps, &rng,
                            child);
     const struct candidate *mate = &all->member[(index + 1 + rng_below(&rng, count - 1)) % count];
@@ -51,18 +51,18 @@ static bool breed(void *context, size_t index, int worker) {
                       child);
 }
 
-static int by_cost(const void *a, const void *b) {
+static int by_score(const void *a, const void *b) {
     const struct candidate *x = a, *y = b;
-    if (x->cost != y->cost) return x->cost < y->cost ? -1 : 1;
+    if (x->score != y->score) return x->score < y->score ? -1 : 1;
     return (x->part > y->part) - (x->part < y->part);
 }
 
 /* Makes `from` the index-th member if it is no worse. */
 static void offer(struct population *all, int index, const struct candidate *from) {
     struct candidate *member = &all->member[index];
-    if (from->cost > member->cost || from->cost == INFINITY) return;
+    if (from->score > member->score || from->score == INFINITY) return;
     memcpy(member->part, from->part, all->graph->n * sizeof *from->part);
-    member->cost = from->cost;
+    member->score = from->score;
 }
 
 /* The first `count` members each have a child that may take their place. Then `start` and the best
@@ -72,10 +72,10 @@ static bool next_generation(struct population *all, int count, const struct cand
     const int size = all->budget.population;
     if (!parallel_for(threads, count, breed, all)) return false;
     for (int i = 0; i < count; i++) offer(all, i, &all->child[i]);
-    qsort(all->member, size, sizeof *all->member, by_cost);
+    qsort(all->member, size, sizeof *all->member, by_score);
     for (int i = 0; i < size / 4; i++) offer(all, size - 1 - i, &all->member[i]);
     offer(all, size - 1, start);
-    qsort(all->member, size, sizeof *all->member, by_cost);
+    qsort(all->member, size, sizeof *all->member, by_score);
     all->generation++;
     return true;
 }
@@ -86,17 +86,18 @@ static bool search(struct population *all, const struct candidate *start, int th
     if (!next_generation(all, budget.population, start, threads)) return false;
     /* A start that beats every fresh cut, and that a few more looks do not improve, is a structure
      * that annealing will not better, such as a perfect tiling. */
-    for (int look = 0; look <= budget.generations / 4 && best->cost == start->cost; look++)
+    for (int look = 0; look <= budget.generations / 4 && best->score == start->score; look++)
         if (!next_generation(all, 2, start, threads)) return false;
-    while (best->cost < start->cost && best->cost > 0 && all->generation <= budget.generations)
+    while (best->score < start->score && best->score > 0 && all->generation <= budget.generations)
         if (!next_generation(all, budget.population, start, threads)) return false;
     return true;
 }
 
 bool evolve(const struct cut_graph *graph, const struct goal *goal, struct budget budget,
             uint64_t seed, int threads, int32_t *part) {
-    const struct candidate start = {part, goal_cost(goal, graph, part)};
-    if (start.cost == 0) return true;
+    struct candidate start = {part, 0};
+    if (!goal_score(goal, graph, part, &start.score)) return false;
+    if (start.score == 0) return true;
     const size_t n = (size_t)graph->n, count = (size_t)budget.population;
     struct candidate *candidates = array_new(2 * count, sizeof *candidates);
     int32_t *parts = array_new(2 * count * n, sizeof *parts);
@@ -106,13 +107,11 @@ bool evolve(const struct cut_graph *graph, const struct goal *goal, struct budge
         for (size_t i = 0; i < count; i++) {
             all.member[i] = (struct candidate){parts + i * n, INFINITY};
             all.child[i].part = parts + (count + i) * n;
-            /* Bisection knows nothing of distances between parts, so with those all grow from
-             * `part`.
-             */
+            /* Bisection cannot see distances between parts. */
             if (goal->tree) offer(&all, (int)i, &start);
         }
         ok = search(&all, &start, threads);
-        if (ok && candidates->cost < start.cost) memcpy(part, candidates->part, n * sizeof *part);
+        if (ok && candidates->score < start.score) memcpy(part, candidates->part, n * sizeof *part);
     }
     free(candidates);
     free(parts);

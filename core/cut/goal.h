@@ -13,6 +13,7 @@ struct goal {
      * edge costs its weight. */
     const struct tree *tree;
     const struct search *search; /* asked only whether time is up */
+    bool linked;                 /* each part has a link of its own to the network */
 };
 
 static inline double goal_distance(const struct goal *goal, int32_t a, int32_t b) {
@@ -29,5 +30,10 @@ static inline int64_t goal_excess(const struct goal *goal, int32_t part, int64_t
 int64_t *goal_loads(const struct goal *goal, const struct cut_graph *graph, const int32_t *part);
 
 double goal_cost(const struct goal *goal, const struct cut_graph *graph, const int32_t *part);
+
+/* What partitions are compared by: the cost and, for linked parts, a little of the busiest link's
+ * traffic, since a job waits for that link. Returns false when memory runs out. */
+bool goal_score(const struct goal *goal, const struct cut_graph *graph, const int32_t *part,
+                double *score);
 
 #endif

@@ -14,6 +14,7 @@
 struct multisection {
     const struct tree *tree;
     const struct search *search;
+    int host_level;
     struct cut_graph graph;
     const int32_t *start; /* each vertex's slot in the mapping to start from */
     int32_t *in_order;    /* the vertices by that slot */
@@ -74,11 +75,12 @@ static bool cut_parent(void *context, size_t index, int worker) {
     int32_t *part = array_new(count, sizeof *part);
     for (int32_t i = 0; part && i < count; i++) part[i] = job->child[vertex[i]];
     const bool whole = count == job->graph.n;
-    const bool ok =
-        part && parts_choose(job->tree, job->search, groups, true, count, part, &parts) &&
-        (whole || cut_graph_extract(&job->graph, job->parent, &job->members, parent, &own)) &&
-        evolve(whole ? &job->graph : &own, &parts.goal, job->budget, seed_for(job, parent),
-               job->threads, part);
+    bool ok = part && parts_choose(job->tree, job->search, groups, true, count, part, &parts);
+    parts.goal.linked = job->level <= job->host_level;
+    ok = ok &&
+         (whole || cut_graph_extract(&job->graph, job->parent, &job->members, parent, &own)) &&
+         evolve(whole ? &job->graph : &own, &parts.goal, job->budget, seed_for(job, parent),
+                job->threads, part);
     for (int32_t i = 0; ok && i < count; i++) job->child[vertex[i]] = parts.group[part[i]].id;
     cut_graph_free(&own);
     parts_free(&parts);
@@ -107,6 +109,7 @@ static bool refine_across(struct multisection *job) {
         for (int l = 0; l < between.depth; l++)
             between.level[l].distance = (between.level[l].distance - below) / unit;
         parts.goal.tree = &between;
+        parts.goal.linked = job->level <= job->host_level;
         ok = evolve(&job->graph, &parts.goal, job->budget, seed_for(job, -1), job->search->threads,
                     job->child);
     }
@@ -182,8 +185,8 @@ int map_multisection_from(const struct map_problem *problem, int32_t *slot, stru
     int32_t *arrays = array_new(4 * n, sizeof *arrays);
     if (!arrays) return error_memory(err);
     int32_t *original = arrays, *start = arrays + n;
-    struct multisection job = {problem->tree, &problem->search, .start = start,
-                               .parent = arrays + 2 * n, .child = arrays + 3 * n};
+    struct multisection job = {problem->tree,  &problem->search,         problem->host_level,
+                               .start = start, .parent = arrays + 2 * n, .child = arrays + 3 * n};
     struct members by_slot = {0};
     bool ok =
         cut_graph_import(problem->graph, false, problem->search.threads, original, &job.graph);

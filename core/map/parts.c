@@ -33,7 +33,7 @@ bool parts_choose(const struct tree *tree, const struct search *search, struct c
     const int64_t spare = room - count;
     for (int32_t p = 0; p < chosen; p++) least[p] = most[p] > spare ? most[p] - spare : 0;
     for (int32_t v = 0; v < count; v++) part[v] = part_of[part[v] - groups.first];
-    out->goal = (struct goal){chosen, least, most, NULL, search};
+    out->goal = (struct goal){chosen, least, most, .search = search};
     free(part_of);
     return true;
 }

@@ -36,7 +36,7 @@ static void sample_draw(struct sample *s, int seed) {
     const int32_t parts = 2 + rng_below(&s->rng, MOST_PARTS - 1);
     const int32_t n = parts + rng_below(&s->rng, MOST_VERTICES - parts);
     s->graph = imported(random_graph(&s->rng, n, (size_t)n * (seed % 3 ? seed % 5 : n), 50));
-    s->goal = (struct goal){parts, s->least, s->most, NULL, &s->search};
+    s->goal = (struct goal){parts, s->least, s->most, .search = &s->search};
     for (int32_t v = 0; v < n; v++) {
         s->part[v] = rng_below(&s->rng, parts);
         s->most[rng_below(&s->rng, parts)]++;
@@ -180,11 +180,26 @@ static void test_balance_moves_along_a_chain(void **state) {
     for (int i = 0; i < 8; i++) memcpy(rows[i], (int64_t[]){i, i + 1, 1}, sizeof rows[i]);
     struct cut_graph graph = imported(graph_from_rows(9, (const int64_t(*)[3])rows, 8));
     const int64_t sizes[] = {3, 3, 3};
-    const struct goal goal = {3, sizes, sizes, NULL, &(struct search){0}};
+    const struct goal goal = {3, sizes, sizes, .search = &(struct search){0}};
     int32_t part[] = {0, 0, 0, 0, 1, 1, 1, 2, 2};
     bool balanced = false;
     assert_true(balance(&graph, &goal, (float[3]){0}, part, &balanced));
     assert_memory_equal(part, ((int32_t[]){0, 0, 0, 1, 1, 1, 2, 2, 2}), sizeof part);
+    cut_graph_free(&graph);
+}
+
+/* Both partitions cut two edges, but one gives a part both of them. */
+static void test_equal_cuts_are_told_apart_by_the_busiest_link(void **state) {
+    (void)state;
+    const int64_t rows[][3] = {{0, 1, 1}, {1, 2, 1}, {2, 3, 1}, {4, 5, 1}};
+    struct cut_graph graph = imported(graph_from_rows(6, rows, COUNT_OF(rows)));
+    const int32_t parts[2][6] = {{0, 0, 1, 1, 2, 3}, {0, 1, 1, 2, 3, 3}};
+    for (int linked = 0; linked < 2; linked++) {
+        const struct goal goal = {.parts = 4, .linked = linked};
+        double score[2] = {0};
+        for (int i = 0; i < 2; i++) assert_true(goal_score(&goal, &graph, parts[i], &score[i]));
+        assert_true(linked ? score[0] < score[1] : score[0] == score[1]);
+    }
     cut_graph_free(&graph);
 }
 
@@ -195,6 +210,7 @@ int main(void) {
         cmocka_unit_test(test_small_bisections_match_brute_force),
         cmocka_unit_test(test_balance_and_evolve_keep_any_bounds),
         cmocka_unit_test(test_balance_moves_along_a_chain),
+        cmocka_unit_test(test_equal_cuts_are_told_apart_by_the_busiest_link),
     };
     return cmocka_run_group_tests_name("cut", tests, NULL, NULL);
 }
