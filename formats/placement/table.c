@@ -92,19 +92,23 @@ int rank_table_next(struct rank_table *table, int64_t *rank, struct error *err) 
     return lines_integer(in, "the rank", 0, MAX_VERTICES - 1, rank, err) < 0 ? -1 : 1;
 }
 
-/* Whether the block is of whole rows, spaced as mapctl writes them, and none is the rank's. */
+static bool starts_number(char c) {
+    return c >= '1' && c <= '9';
+}
+
+/* Whether the block is of whole rows, spelled as mapctl writes them, and none is the rank's. */
 static bool can_skip(struct span block, int64_t rank, int32_t *lines) {
-    int32_t feeds = 0, rows = 0;
+    int32_t feeds = 0, rows = 0, other_blanks = 0;
     for (const char *c = block.at; c < block.end - 1; c++) {
         feeds += c[0] == '\n';
-        rows += (c[0] == '\n') & is_digit(c[1]);
+        rows += (c[0] == '\n') & starts_number(c[1]);
+        other_blanks += (c[0] == '\t') | ((c[0] == '\r') & (c[1] != '\n'));
     }
     *lines = feeds + 1;
     char start[24];
     const int length = snprintf(start, sizeof start, "\n%" PRId64 " ", rank);
-    return rows == feeds && is_digit(*block.at) && block.end[-1] == '\n' &&
-           !memchr(block.at, '\t', span_length(block)) && !span_starts(block, start + 1) &&
-           !memmem(block.at, span_length(block), start, length);
+    return rows == feeds && starts_number(*block.at) && block.end[-1] == '\n' && !other_blanks &&
+           !span_starts(block, start + 1) && !memmem(block.at, span_length(block), start, length);
 }
 
 int rank_table_skip(struct rank_table *table, int64_t rank, struct error *err) {

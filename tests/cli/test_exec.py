@@ -109,7 +109,8 @@ class Exec(Case):
     def test_a_long_table(self):
         job = self.table(*(f"localhost 0-{rank % 7} {FIRST}" for rank in range(9000)))
         text = job.read_text()
-        for saved in (text, text.replace("\n", "\r\n\n"), re.sub(r"(?m)^(\d+) ", r"\1\t", text)):
+        respelled = [re.sub(r"(?m)^(\d+) ", rank, text) for rank in (r"\1\t", r"\1\r", r"0\1 ")]
+        for saved in (text, text.replace("\n", "\r\n\n"), *respelled):
             job.write_text(saved)
             for rank in (0, 1, 852, 4500, 8999):
                 seen = self.variables({"PMI_RANK": str(rank), "PMI_SIZE": "9000"})

@@ -1,13 +1,10 @@
-/* The targets that read machines, and places on them. */
+/* The targets that read machines. */
 #include <ctype.h>
 
-#include "core/memory.h"
 #include "formats/machine/hostlist.h"
-#include "formats/machine/load.h"
 #include "formats/machine/tleaf.h"
 #include "formats/machine/topology_conf.h"
 #include "formats/machine/yaml.h"
-#include "formats/placement/mapping.h"
 #include "tests/fuzz/targets.h"
 
 /* Names go unquoted into commands and launchers' files. */
@@ -157,25 +154,5 @@ int fuzz_hostlists(struct lines *in, struct choice choice, struct error *err) {
     }
     names_free(&names);
     names_free(&again);
-    return rc;
-}
-
-/* Four ranks on two hosts of two packages of two cores. */
-int fuzz_mappings(struct lines *in, struct choice choice, struct error *err) {
-    enum { RANKS = 4 };
-    const struct machine_request request = {
-        .hierarchy = "2:2:2", .hosts = choice.flags & 1 ? NULL : "a,b", .outside_job = true};
-    const struct constraints constraints = {.cores_per_rank = choice.flags & 2 ? 2 : 1,
-                                            .per_thread = (choice.flags & 6) == 4};
-    struct machine machine;
-    struct plan plan;
-    assert(machine_load(&request, NULL, &machine, err) == 0);
-    assert(plan_build(&machine, &constraints, RANKS, NULL, &plan, err) == 0);
-    int32_t core[RANKS];
-    const size_t format = mapping_format_name(choice.variant & 7) ? choice.variant & 7 : 0;
-    const int rc = mapping_read(in, format, &plan, core, err);
-    for (int v = 0; rc == 0 && v < RANKS; v++) assert(core[v] >= 0 && core[v] < machine.tree.slots);
-    plan_free(&plan);
-    machine_free(&machine);
     return rc;
 }

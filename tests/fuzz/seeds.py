@@ -24,12 +24,14 @@ def npy(kind, code, values, shape="(2, 2)", fortran=False, version=1, flags=0):
 
 METIS, MATRIX, EDGELIST, MTX, SCOTCH = range(1, 6)
 RELABEL, UNWEIGHTED, ANY_MATRIX, FOURTH_COLUMN = 1, 2, 8, 128
+SKIP_ROWS, PARTS = 8, 16
 MARKET = "%%MatrixMarket matrix "
 
 GRAPHS = [
     seed("% a path\n4 2 001\n2 5\n1 5 3 0.25\n2 0.25\n\n"),
     seed("3 2 111 2\n1 4 5 2 9007199254740993\n1 0 7 3 1 1 9007199254740993\n1 1 1 2 1\n", METIS),
     seed("3 3\n2 3\n1 3\n1 2\n", METIS),
+    seed(f"50 49\n{' '.join(map(str, range(50, 1, -1)))}\n" + "1\n" * 49, METIS),
     seed("0 1 2 3\n1 0 0 1e18\n2 0 0 1e-9\n3 4 5 0\n"),
     seed('Traffic\n,a,b,c\na,0,1,\n"b",2,0,3\nc,,4.5,0\n', MATRIX),
     seed("\ufeffrank;0;2;5\r\n0;0;1,5;2\r\n5;1;0;3\r\n", MATRIX),
@@ -117,6 +119,8 @@ SEEDS = {
         sample("tests/samples/mapping-1.json"),
         seed("0 +n0 0-1 0-1\n1 +n1 0,1 0\n3 +n0 2-3 2(x2)\n2 +n1 2-3:1 3\n", flags=3),
         seed("7\n0\n3\n4\n"),
+        seed("# mapctl table 1\n# ranks 3\n0 a 0 0\n1 a 1 1\n2 b 0 0\n", flags=SKIP_ROWS),
+        seed("1\n0\n2\n1\n", flags=PARTS),
         seed("# order\n3,0\n1-2\n"),
         seed(
             "rank 0=a slot=0-1\nrank 1=b slot=1:*\nrank 2=+n1 slot=0:1;1:0\nrank 3=a slot=1:0-1\n"
