@@ -18,7 +18,8 @@ static void test_any_tree_on_any_threads(void **state) {
         const int32_t n = 1 + rng_below(&rng, MOST_RANKS);
         struct graph graph = random_graph(&rng, n, (size_t)n * (seed % 7), 1 << (seed % 24));
         struct tree tree = random_tree(&rng, n + (seed % 2 ? rng_below(&rng, 3 * n) : 0), 4);
-        struct map_problem problem = {&graph, &tree, -1, .search = {EFFORT_FAST, seed, 1}};
+        struct map_problem problem = {
+            &graph, &tree, -1, .search = {.effort = EFFORT_FAST, .seed = seed, .threads = 1}};
         int32_t packed[MOST_RANKS], one[MOST_RANKS], many[MOST_RANKS];
         struct error err;
         map_packed(&problem, packed, &err);
@@ -68,7 +69,8 @@ static void test_groups_that_fit_stay_whole(void **state) {
         const int64_t pairs = cliques(cases[i].sizes, COUNT_OF(cases[i].sizes), &rng, &graph);
         struct tree tree =
             regular_tree(2, (int32_t[]){cases[i].hosts, cases[i].cores}, (double[]){10, 1});
-        const struct map_problem problem = {&graph, &tree, 0, .search = {EFFORT_DEFAULT, 0, 2}};
+        const struct map_problem problem = {
+            &graph, &tree, 0, .search = {.effort = EFFORT_DEFAULT, .seed = 0, .threads = 2}};
         int32_t slot[MOST_RANKS];
         struct error err;
         assert_int_equal(map_multisection(&problem, slot, &err), 0);
@@ -88,7 +90,8 @@ static void test_more_time_never_costs_more(void **state) {
     struct rng rng = rng_stream(1, 0);
     struct graph graph = random_graph(&rng, 256, 600, 9);
     struct tree tree = regular_tree(4, (int32_t[]){2, 4, 2, 16}, (double[]){200, 100, 10, 1});
-    struct map_problem problem = {&graph, &tree, 1, .search = {EFFORT_DEFAULT, 0, 1}};
+    struct map_problem problem = {&graph, &tree, 1,
+                                  .search = {.effort = EFFORT_DEFAULT, .seed = 0, .threads = 1}};
     int32_t slot[MOST_RANKS];
     struct error err;
     assert_int_equal(map_multisection(&problem, slot, &err), 0);
