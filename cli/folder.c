@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -147,11 +148,17 @@ static int fill(struct folder *folder, folder_writer *writer, const void *contex
     return rc;
 }
 
+/* Without opendir(), which allocates: this also cleans up when memory has run out. */
 static void remove_folder(const char *path) {
-    DIR *folder = opendir(path);
-    for (const struct dirent *entry; folder && (entry = readdir(folder));)
-        if (!is_dots(entry->d_name)) unlinkat(dirfd(folder), entry->d_name, 0);
-    if (folder) closedir(folder);
+    const int folder = open(path, O_RDONLY | O_DIRECTORY);
+    struct dirent64 entries[16];
+    for (long size; (size = syscall(SYS_getdents64, folder, entries, sizeof entries)) > 0;)
+        for (long at = 0; at < size;) {
+            const struct dirent64 *entry = (const struct dirent64 *)((char *)entries + at);
+            if (!is_dots(entry->d_name)) unlinkat(folder, entry->d_name, 0);
+            at += entry->d_reclen;
+        }
+    if (folder >= 0) close(folder);
     rmdir(path);
 }
 

@@ -62,7 +62,8 @@ static int compose_command(struct files *files, struct error *err) {
         fprintf(out, " %s exec --mapping %s%s --", self, file,
                 files->with_table ? TABLE_SUFFIX : "");
     const bool failed = out && ferror(out);
-    if (out && (fclose(out) != 0 || failed) && rc == 0) rc = error_memory(err);
+    /* When its last allocation fails, fclose() succeeds and leaves no text. */
+    if (out && (fclose(out) != 0 || failed || !files->command) && rc == 0) rc = error_memory(err);
     free(file);
     free(self);
     return rc;

@@ -1,5 +1,6 @@
 """When the system fails mapctl, the run ends cleanly and the old output stays."""
 
+import bisect
 import os
 import signal
 import subprocess
@@ -123,23 +124,30 @@ class Faults(RunCase):
     def sweep(self, run, mark):
         """A run either does without the allocation and gives the same bytes, or fails cleanly."""
         more = ["--threads", "1"] * run.startswith(("map", "eval", "partition"))
-        wanted, old, number = self.result(run, *more), self.make_old_outputs(run), 1
-        while True:
+        wanted, old = self.result(run, *more), self.make_old_outputs(run)
+
+        def attempt(number):
+            """Returns whether the run ended before it came to that allocation."""
             mark.unlink(missing_ok=True)
             env = self.fault(ALLOCATION=number, MARK=mark)
             done = self.mapctl(*run.split(), *more, env=env, status=None)
-            if not mark.exists():
-                return number
+            left = self.contents()
             with self.subTest(run=run, allocation=number, stderr=done.stderr):
                 self.assertIn(done.returncode, (0, 1))
-                self.assertEqual(self.contents(), old if done.returncode else wanted)
+                self.assertEqual(left, old if done.returncode else wanted)
                 if done.returncode:
                     self.assertIn("memory", done.stderr)
-            if self.contents() != old:
+            if left != old:
                 self.make_old_outputs(run)
-            number += 1 if os.environ.get("MAPCTL_EVERY_ALLOCATION") else 1 + number // 32
+            return not mark.exists()
+
+        numbers = range(1, bisect.bisect(range(1 << 16), False, lo=1, key=attempt))
+        self.assertGreater(len(numbers), 2)
+        sample = {*numbers[:40], *numbers[:: 1 + len(numbers) // 60], *numbers[-30:]}
+        for number in numbers if os.environ.get("MAPCTL_EVERY_ALLOCATION") else sample:
+            attempt(number)
 
     def test_allocations_that_fail(self):
         with tempfile.TemporaryDirectory() as elsewhere:
             for run in RUNS:
-                self.assertGreater(self.sweep(run, Path(elsewhere, "mark")), 2)
+                self.sweep(run, Path(elsewhere, "mark"))
