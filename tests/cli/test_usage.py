@@ -84,3 +84,8 @@ class Examples(Case):
         slots = re.findall(r"(?m)^rank \d+=(.*)", (self.folder / "job.rf").read_text())
         table = read_table((self.folder / "job.map").read_text())
         self.assertEqual((len(set(slots)), len(table)), (64, 64))
+
+    def test_the_partition_page(self):
+        self.run_examples("mapctl-partition.1")
+        offsets = (self.folder / "clusters/partptr.txt").read_text().split()
+        self.assertEqual((len(offsets), offsets[-1]), (9, "1024"))

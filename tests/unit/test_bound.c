@@ -13,7 +13,8 @@ static double cheapest(const struct graph *graph, const struct tree *tree, int32
     for (slot[v] = 0; v < graph->n && slot[v] < tree->slots; slot[v]++) {
         if (taken >> slot[v] & 1) continue;
         double cost = 0;
-        for (size_t e = graph->start[v]; e < graph->start[v + 1] && graph->to[e] < v; e++)
+        for (size_t e = graph->start[v];
+             e < graph->start[v + 1] && (uint32_t)graph->to[e] < (uint32_t)v; e++)
             cost += graph_weight(graph, e) * tree_distance(tree, slot[v], slot[graph->to[e]]);
         best = fmin(best, cost + cheapest(graph, tree, slot, v + 1, taken | 1U << slot[v]));
     }
@@ -27,7 +28,8 @@ static double least_cut(const struct graph *graph, int32_t room, int32_t *group,
     for (int32_t g = 0; v < graph->n && g <= groups; g++) {
         if (size[g] == room) continue;
         double cut = 0;
-        for (size_t e = graph->start[v]; e < graph->start[v + 1] && graph->to[e] < v; e++)
+        for (size_t e = graph->start[v];
+             e < graph->start[v + 1] && (uint32_t)graph->to[e] < (uint32_t)v; e++)
             if (group[graph->to[e]] != g) cut += graph_weight(graph, e);
         group[v] = g;
         size[g]++;

@@ -19,7 +19,8 @@ static void enumerate(struct enumeration *e, int32_t v, uint32_t taken, double c
     for (int32_t s = 0; s < e->tree->slots; s++) {
         if (taken >> s & 1) continue;
         double added = 0;
-        for (size_t i = graph->start[v]; i < graph->start[v + 1] && graph->to[i] < v; i++)
+        for (size_t i = graph->start[v];
+             i < graph->start[v + 1] && (uint32_t)graph->to[i] < (uint32_t)v; i++)
             added += graph_weight(graph, i) * tree_distance(e->tree, s, e->slot[graph->to[i]]);
         e->slot[v] = s;
         enumerate(e, v + 1, taken | 1U << s, cost + added);

@@ -35,10 +35,11 @@ struct tree regular_tree(int depth, const int32_t *arity, const double *distance
     struct tree tree = {.slots = 1};
     struct error err;
     for (int l = 0; l < depth; l++) tree.slots *= arity[l];
-    int32_t *key = must_allocate(tree.slots, sizeof *key), size = tree.slots;
+    int32_t *key = must_allocate(tree.slots, sizeof *key), groups = 1;
     for (int l = 0; l < depth; l++) {
-        size /= arity[l];
-        for (int32_t s = 0; s < tree.slots; s++) key[s] = s / size;
+        groups *= arity[l];
+        for (int32_t s = 0; s < tree.slots; s++)
+            key[s] = (int32_t)((int64_t)s * groups / tree.slots);
         assert_int_equal(tree_add_level(&tree, "level", distance[l], key, &err), 0);
     }
     free(key);
