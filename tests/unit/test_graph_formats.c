@@ -18,7 +18,9 @@ static int read_text(const char *text, size_t size, struct graph_request request
     return rc;
 }
 
-static char *written(const struct graph_format *format, const struct graph *graph) {
+/* Inlined, it would make gcc 12 mistake the text for a pointer to a local. */
+__attribute__((noinline)) static char *written(const struct graph_format *format,
+                                               const struct graph *graph) {
     char *text;
     size_t size;
     FILE *out = open_memstream(&text, &size);
