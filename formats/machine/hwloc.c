@@ -1,7 +1,6 @@
 /* Loads a topology. hwloc falls back to the local host when a failed call goes unnoticed. */
 #include "formats/machine/hwloc.h"
 
-#include <ctype.h>
 #include <hwloc.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -72,25 +71,34 @@ int host_from_xml(struct lines *in, struct host_kind *out, struct error *err) {
     return rc;
 }
 
-/* hwloc's time grows with the square of the counts, and its memory with the highest index. */
+/* hwloc's memory grows with the highest index. */
+static bool indexes_fit(const char *text) {
+    for (const char *at = text; (at = strstr(at, "indexes="));)
+        for (; *at && *at != ' ' && *at != ')'; at++)
+            if (is_digit(*at) && strtoul(at, NULL, 10) > 8UL * MAX_SYNTHETIC_CPUS) return false;
+    return true;
+}
+
+/* hwloc's time grows with the square of the counts. They are found as hwloc finds them: a type
+ * runs to the next colon, whatever lies between. It refuses a missing count or 0 itself. */
 static bool synthetic_fits(const char *text) {
     unsigned long cpus = 1, levels = 0;
-    bool in_attributes = false, in_indexes = false;
-    for (const char *at = text; *at; at++) {
-        if (*at == '(' || *at == ')') in_attributes = *at == '(';
-        if (*at == '=') in_indexes = at > text && at[-1] == 's';
-        levels += *at == '[';
-        if (!is_digit(*at)) continue;
-        const bool is_count = !in_attributes && (at == text || !isalpha((unsigned char)at[-1]));
+    for (const char *at = text; *(at += strspn(at, " \n"));) {
+        if (*at == '(' || *at == '[') {
+            levels += *at == '[';
+            at = strchrnul(at, *at == '(' ? ')' : ']');
+            at += *at != '\0';
+            continue;
+        }
+        const char *colon = strchr(at, ':');
         char *end;
-        const unsigned long number = strtoul(at, &end, is_count ? 0 : 10);
-        at = end - 1;
-        if (in_attributes && in_indexes && number > 8UL * MAX_SYNTHETIC_CPUS) return false;
-        if (!is_count || number == 0) continue;
-        if (number > MAX_SYNTHETIC_COUNT || (cpus *= number) > MAX_SYNTHETIC_CPUS) return false;
+        const unsigned long count = strtoul(is_digit(*at) || !colon ? at : colon + 1, &end, 0);
+        if (count == 0) break;
+        if (count > MAX_SYNTHETIC_COUNT || (cpus *= count) > MAX_SYNTHETIC_CPUS) return false;
         levels++;
+        at = end;
     }
-    return levels <= MAX_SYNTHETIC_LEVELS;
+    return levels <= MAX_SYNTHETIC_LEVELS && indexes_fit(text);
 }
 
 static int host_from_synthetic(const char *text, struct host_kind *out, struct error *err) {

@@ -187,6 +187,8 @@ class Hwloc(MachineCase):
             (DATA / "topology.conf", "--network"),
             ("package:2 kore:4 pu:1", "no hwloc synthetic"),
             ("pack:1 core:8192 pu:1", "past the limit"),
+            ("pack:2 Tile1(cor(:99992 pu:2", "past the limit"),
+            ("pack:2 core-1(:99992 pu:2", "past the limit"),
             ("group10:1000 core:1000 pu:1000", "past the limit"),
             ("pack:2 pu:1(indexes=0,4000000000)", "past the limit"),
         ):
