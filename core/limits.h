@@ -9,6 +9,7 @@ enum {
     MAX_HOSTS = 1 << 20,
     MAX_LEVELS = 32,
     MAX_LISTED_CPUS = 1 << 16,    /* for one rank, or to keep free */
+    MAX_KIND_CPUS = 1 << 20,      /* of a kind of host that is spelled out in YAML */
     MAX_GPUS = 256,               /* on one host */
     MAX_NAME_BYTES = 255,         /* of a host or switch */
     MAX_MACHINE_BYTES = 32 << 20, /* of an XML or YAML file, unpacked */

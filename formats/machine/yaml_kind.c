@@ -58,7 +58,7 @@ static int fill_cores(struct numbers *cpus, const struct numbers *threads, int32
 static int read_cores(struct document *document, const yaml_node_t *const *value, int32_t gpus,
                       struct numbers *list, struct host_kind *out, struct error *err) {
     struct numbers cpus = {0};
-    int rc = node_numbers(document, value[CPUS], "'cpus'", MAX_CORES, &cpus, err);
+    int rc = node_numbers(document, value[CPUS], "'cpus'", MAX_KIND_CPUS, &cpus, err);
     if (rc == 0 && value[THREADS])
         rc = node_numbers(document, value[THREADS], "'threads'", cpus.count, list, err);
     if (rc == 0 && fill_cores(&cpus, list, gpus, out, err) < 0)

@@ -165,7 +165,7 @@ static int32_t add_allowed(struct reading *reading, const struct host_kind *kind
     struct numbers cpus = {0};
     bool *allowed = array_new(kind->cpu_count, sizeof *allowed);
     int32_t rc = allowed ? 0 : error_memory(err);
-    if (rc == 0) rc = node_numbers(reading->document, node, "'cpus'", MAX_CORES, &cpus, err);
+    if (rc == 0) rc = node_numbers(reading->document, node, "'cpus'", MAX_KIND_CPUS, &cpus, err);
     if (rc == 0) rc = count_cpus(reading, cpus.count, err);
     if (rc == 0) rc = allow_cpus(kind, &cpus, allowed, err);
     if (rc == 0) rc = machine_add_kind(machine, kind, allowed, err);

@@ -70,6 +70,7 @@ class Claims(Bounded):
         for content in [
             CLUSTER.format("{cpus: 0-1}", "n[1-2000000000]"),
             CLUSTER.format("{cpus: 0-2000000000}", "n"),
+            CLUSTER.format("{cpus: 0-16777215}", "n[1-2]"),
             CLUSTER.format("{cpus: 0-1023}", "n[1-1000000]"),
             CLUSTER.format("{cpus: 0-16}", "n[1-1000000]"),
             CLUSTER.format("'package:1000 core:1000 pu:1000'", "n"),

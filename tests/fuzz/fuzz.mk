@@ -23,7 +23,7 @@ fuzzer: $(FUZZ_BUILD)/low/core/limits.h
 # and let short inputs cross them.
 $(FUZZ_BUILD)/low/core/limits.h: core/limits.h
 	@mkdir -p $(@D)
-	sed -E -e 's/(MAX_(VERTICES|CORES|LISTED_CPUS)) = [^,]*/\1 = 4096/' \
+	sed -E -e 's/(MAX_(VERTICES|CORES|LISTED_CPUS|KIND_CPUS)) = [^,]*/\1 = 4096/' \
 		-e 's/(MAX_(HOSTS|SYNTHETIC_CPUS)) = [^,]*/\1 = 256/' $< > $@
 
 $(BUILD)/parsers: $(call objects,$(FUZZ_SOURCES)) $(BUILD)/libmapctl.a
