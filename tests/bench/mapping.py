@@ -20,6 +20,8 @@ import graphs
 import numpy as np
 
 DISTANCES = (200, 100, 10, 1)
+SCOTCH_RANKS = 100_000  # above this, Scotch takes many minutes to place ranks on single cores
+KAHIP_SECONDS = 15
 
 
 @dataclass
@@ -95,6 +97,16 @@ def scotch(case, folder):
     return in_order_of(np.loadtxt(folder / "out", int, skiprows=1)[:, 1]), *used
 
 
+def scotch_on_packages(case, folder):
+    """Leaves out the lowest level, which does not change the cost and saves most of the time."""
+    subprocess.run(["gcv", "-ic", "g.graph", "g.grf"], cwd=folder, check=True)
+    steps = -np.diff(case.distances)
+    levels = (f"{arity} {step}" for arity, step in zip(case.arities[:-1], steps, strict=True))
+    (folder / "upper.tgt").write_text(f"tleaf {len(steps)} {' '.join(levels)}\n")
+    used = run(folder, "scotch_gmap", "g.grf", "upper.tgt", "out", "-Cd", "-b0", "-cb")
+    return in_order_of(np.loadtxt(folder / "out", int, skiprows=1)[:, 1]), *used
+
+
 def gpmetis(case, folder):
     """Recursive bisection into the lowest groups of cores, whose numbers keep halves together."""
     parts = prod(case.arities[:-1])
@@ -111,7 +123,10 @@ def kahip(case, folder):
         "output_filename": "out",
     }
     words = [f"--{name}={value}" for name, value in options.items()]
-    used = run(folder, "global_multisection", "g.graph", *words)
+    try:
+        used = run(folder, "timeout", KAHIP_SECONDS, "global_multisection", "g.graph", *words)
+    except subprocess.CalledProcessError:
+        return None
     return in_order_of(np.loadtxt(folder / "out", int)), *used
 
 
@@ -168,6 +183,7 @@ def measure(case, tools):
         case.graph.write_metis(Path(name, "g.graph"))
         packed = case.cost(np.arange(case.graph.n))
         found = {title: tool(case, Path(name)) for title, tool in tools.items()}
+    found = {title: result for title, result in found.items() if result}
     return {title: (case.cost(place) / packed, *used) for title, (place, *used) in found.items()}
 
 
@@ -217,16 +233,20 @@ def quality(rng):
     results = tabulate(quality_cases(rng), tools, lambda c, n: c.regular or n not in only_regular)
     if "Scotch" not in tools:
         return
-    means = [map(geometric_mean, over_scotch(results, name)) for name in tools]
-    row("mean over Scotch", "", *(f"{cost:.3f}, time {seconds:.2f}" for seconds, cost in means))
+    finished = [name for name in tools if any(name in found for found in results)]
+    means = {name: map(geometric_mean, over_scotch(results, name)) for name in finished}
+    cells = {name: f"{cost:.3f}, time {seconds:.2f}" for name, (seconds, cost) in means.items()}
+    row("mean over Scotch", "", *(cells.get(name, "-") for name in tools))
     if len(sys.argv) > 3:
-        plot(results, tools, sys.argv[3])
+        plot(results, finished, sys.argv[3])
 
 
 def scale(rng):
-    tools = {name: tool for name, tool in PEERS.items() if name == "Scotch"}
-    tools |= {"1 thread": mapctl("--threads", 1), "2 threads": mapctl("--threads", 2)}
-    tabulate(scale_cases(rng), tools, lambda case, name: name != "Scotch" or case.graph.n < 1e6)
+    tools = {"2 threads": mapctl("--threads", 2), "1 thread": mapctl("--threads", 1)}
+    if "Scotch" in PEERS:
+        tools |= {"Scotch": scotch, "Scotch on packages": scotch_on_packages}
+    most = {"Scotch": SCOTCH_RANKS, "Scotch on packages": 3 * SCOTCH_RANKS}
+    tabulate(scale_cases(rng), tools, lambda case, name: case.graph.n <= most.get(name, np.inf))
 
 
 if __name__ == "__main__":
