@@ -189,10 +189,6 @@ int graph_quotient(const struct graph *graph, const int32_t *part, int32_t parts
     return 0;
 }
 
-static int by_id(const void *a, const void *b) {
-    return *(const int32_t *)a - *(const int32_t *)b;
-}
-
 int graph_induce(const struct graph *graph, const int32_t *vertices, int32_t count,
                  struct graph *out, struct error *err) {
     const size_t loads = (size_t)graph->load_count;
@@ -206,7 +202,8 @@ int graph_induce(const struct graph *graph, const int32_t *vertices, int32_t cou
         if (loads) memcpy(sub.load + i * loads, graph->load + v * loads, loads * sizeof *sub.load);
         sub.start[i + 1] = sub.start[i];
         for (size_t e = graph->start[v]; e < graph->start[v + 1]; e++) {
-            const int32_t *found = bsearch(&graph->to[e], vertices, count, sizeof *vertices, by_id);
+            const int32_t *found =
+                bsearch(&graph->to[e], vertices, count, sizeof *vertices, compare_ids);
             if (found) append(&sub, i, (int32_t)(found - vertices), graph->weight[e]);
         }
     }

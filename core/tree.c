@@ -72,12 +72,17 @@ void tree_traffic(const struct tree *tree, const struct graph *graph, const int3
                        graph->real);
 }
 
-struct amount tree_cost(const struct tree *tree, const struct graph *graph, const int32_t *slot) {
-    struct amount traffic[MAX_LEVELS + 1], cost = {0};
-    tree_traffic(tree, graph, slot, traffic);
+struct amount tree_traffic_cost(const struct tree *tree, const struct amount *traffic) {
+    struct amount cost = {0};
     for (int l = 0; l < tree->depth; l++)
         amount_add_scaled(&cost, traffic[l], tree->level[l].distance);
     return cost;
+}
+
+struct amount tree_cost(const struct tree *tree, const struct graph *graph, const int32_t *slot) {
+    struct amount traffic[MAX_LEVELS + 1];
+    tree_traffic(tree, graph, slot, traffic);
+    return tree_traffic_cost(tree, traffic);
 }
 
 struct costing {

@@ -52,6 +52,9 @@ static inline double tree_distance(const struct tree *tree, int32_t a, int32_t b
 void tree_traffic(const struct tree *tree, const struct graph *graph, const int32_t *slot,
                   struct amount traffic[MAX_LEVELS + 1]);
 
+/* The cost of what tree_traffic() has summed. */
+struct amount tree_traffic_cost(const struct tree *tree, const struct amount *traffic);
+
 /* The sum over pairs of weight x distance, from the original weights. */
 struct amount tree_cost(const struct tree *tree, const struct graph *graph, const int32_t *slot);
 

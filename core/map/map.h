@@ -39,4 +39,7 @@ const struct strategy *strategy_at(size_t index);
 int map_ranks(const struct strategy *strategy, const struct map_problem *problem, int32_t *slot,
               struct error *err);
 
+/* Copies `other` over `slot` unless it costs more. */
+void map_keep_cheaper(const struct map_problem *problem, const int32_t *other, int32_t *slot);
+
 #endif

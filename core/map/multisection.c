@@ -31,14 +31,6 @@ static double step(const struct tree *tree, int level) {
            (level + 1 < tree->depth ? tree->level[level + 1].distance : 0);
 }
 
-static struct children offspring(const struct multisection *job, int32_t parent) {
-    const struct node node = {job->above, parent};
-    const int32_t first = node_first(job->tree, node),
-                  last = first + node_size(job->tree, node) - 1;
-    return (struct children){job->level, node_at(job->tree, job->level, first).group,
-                             node_at(job->tree, job->level, last).group + 1};
-}
-
 /* The first cut of a level. A parent that still holds only what the start gave it follows the
  * start; any other fills its children in the start's order. */
 static bool follow_start(struct multisection *job) {
@@ -68,7 +60,8 @@ static bool cut_parent(void *context, size_t index, int worker) {
     const struct multisection *job = context;
     const int32_t parent = (int32_t)index, count = members_count(&job->members, parent);
     const int32_t *vertex = job->members.vertex + job->members.first[parent];
-    const struct children groups = offspring(job, parent);
+    const struct children groups =
+        node_descendants(job->tree, (struct node){job->above, parent}, job->level);
     if (count < 2 || groups.end - groups.first < 2 || search_expired(job->search)) return true;
     struct cut_graph own = {0};
     struct parts parts = {0};

@@ -43,11 +43,16 @@ struct children {
     int32_t first, end;
 };
 
-static inline struct children node_children(const struct tree *tree, struct node node) {
-    const int level = node.level + 1;
+/* A node's groups at any level below its own. */
+static inline struct children node_descendants(const struct tree *tree, struct node node,
+                                               int level) {
     const int32_t first = node_first(tree, node), last = first + node_size(tree, node) - 1;
     return (struct children){level, node_at(tree, level, first).group,
                              node_at(tree, level, last).group + 1};
+}
+
+static inline struct children node_children(const struct tree *tree, struct node node) {
+    return node_descendants(tree, node, node.level + 1);
 }
 
 #endif

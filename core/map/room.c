@@ -61,10 +61,6 @@ void room_take(struct room *room, struct node node, int32_t count, int32_t near,
     }
 }
 
-static int by_slot(const void *a, const void *b) {
-    return *(const int32_t *)a - *(const int32_t *)b;
-}
-
 void sort_slots(int32_t *slots, int32_t count) {
-    qsort(slots, count, sizeof *slots, by_slot);
+    qsort(slots, count, sizeof *slots, compare_ids);
 }

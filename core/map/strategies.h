@@ -11,9 +11,6 @@ int map_round_robin(const struct map_problem *problem, int32_t *slot, struct err
 int map_treematch(const struct map_problem *problem, int32_t *slot, struct error *err);
 int map_grid(const struct map_problem *problem, int32_t *slot, struct error *err);
 
-/* Copies `other` over `slot` unless it costs more. */
-void map_keep_cheaper(const struct map_problem *problem, const int32_t *other, int32_t *slot);
-
 /* Takes the mapping in `slot` as one start of map_multisection(), and never makes it dearer. */
 int map_multisection_from(const struct map_problem *problem, int32_t *slot, struct error *err);
 

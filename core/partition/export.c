@@ -57,10 +57,6 @@ int halo_open(struct halo *halo, const struct entries *entries, int32_t n, struc
     return rc;
 }
 
-static int by_id(const void *a, const void *b) {
-    return *(const int32_t *)a - *(const int32_t *)b;
-}
-
 /* Appends the unseen neighbours of the vertices from `first` on. */
 static void add_ring(struct halo *halo, int32_t first, int32_t hops) {
     const struct graph *links = &halo->links;
@@ -71,7 +67,7 @@ static void add_ring(struct halo *halo, int32_t first, int32_t hops) {
             halo->local[links->to[e]] = halo->count;
             halo->vertex[halo->count++] = links->to[e];
         }
-    qsort(halo->vertex + end, halo->count - end, sizeof *halo->vertex, by_id);
+    qsort(halo->vertex + end, halo->count - end, sizeof *halo->vertex, compare_ids);
     for (int32_t i = end; i < halo->count; i++) {
         halo->local[halo->vertex[i]] = i;
         halo->hops[i] = hops;

@@ -1,6 +1,4 @@
 /* Puts ranks into a plan's slots: in the default order, or by a strategy. */
-#include <string.h>
-
 #include "core/memory.h"
 #include "core/parallel.h"
 #include "core/plan/load.h"
@@ -83,13 +81,11 @@ static int map_within_hosts(const struct plan *plan, const struct strategy *stra
     return rc;
 }
 
-static int prefer_default_order(const struct plan *plan, const struct graph *graph, int32_t *slot,
-                                struct error *err) {
+static int prefer_default_order(const struct plan *plan, const struct map_problem *problem,
+                                int32_t *slot, struct error *err) {
     int32_t *order = array_new(plan->ranks, sizeof *order);
-    const int rc = order ? plan_default_order(plan, graph, order, err) : error_memory(err);
-    if (rc == 0 && amount_compare(tree_cost(&plan->tree, graph, order),
-                                  tree_cost(&plan->tree, graph, slot)) <= 0)
-        memcpy(slot, order, plan->ranks * sizeof *slot);
+    const int rc = order ? plan_default_order(plan, problem->graph, order, err) : error_memory(err);
+    if (rc == 0) map_keep_cheaper(problem, order, slot);
     free(order);
     return rc;
 }
@@ -108,5 +104,5 @@ int plan_map(const struct plan *plan, const struct strategy *strategy,
     const bool other_default = by_load || plan->constraints.block_slots;
     const bool by_cost =
         !strategy->baseline && !problem->cluster && problem->objective == OBJECTIVE_COST;
-    return other_default && by_cost ? prefer_default_order(plan, problem->graph, slot, err) : 0;
+    return other_default && by_cost ? prefer_default_order(plan, &whole, slot, err) : 0;
 }

@@ -7,7 +7,7 @@ int score_measure(struct score *score, const struct graph *graph, const struct m
     score->host_traffic = array_new(machine->host_count, sizeof *score->host_traffic);
     if (!score->host_traffic) return error_memory(err);
     tree_traffic(&machine->tree, graph, score->core, score->traffic);
-    score->cost = tree_cost(&machine->tree, graph, score->core);
+    score->cost = tree_traffic_cost(&machine->tree, score->traffic);
     for (int32_t v = 0; v < graph->n; v++) {
         const int32_t host = machine_host_of(machine, score->core[v]);
         for (size_t e = graph->start[v]; e < graph->start[v + 1]; e++)

@@ -29,11 +29,6 @@ struct arc {
     union weight weight;
 };
 
-/* Also orders arcs, by their first member. */
-static int by_id(const void *a, const void *b) {
-    return *(const int32_t *)a - *(const int32_t *)b;
-}
-
 /* Counts the place of each arc, which takes no branch that depends on the row. */
 static void sort_short_row(int32_t *to, union weight *weight, size_t count) {
     struct arc arcs[SHORT_ROW];
@@ -58,7 +53,7 @@ static bool sort_row(int32_t *to, union weight *weight, size_t count) {
     struct arc *arcs = array_new(count, sizeof *arcs);
     if (!arcs) return false;
     for (size_t i = 0; i < count; i++) arcs[i] = (struct arc){to[i], weight[i]};
-    qsort(arcs, count, sizeof *arcs, by_id);
+    qsort(arcs, count, sizeof *arcs, compare_ids);
     for (size_t i = 0; i < count; i++) {
         to[i] = arcs[i].to;
         weight[i] = arcs[i].weight;
@@ -135,8 +130,9 @@ static int find_fault(const struct adjacency *rows, struct adjacency_claim claim
     for (int32_t v = 0; v < graph->n; v++)
         for (size_t e = graph->start[v]; e < graph->start[v + 1]; e++) {
             const int32_t u = graph->to[e];
-            const int32_t *back = bsearch(&v, graph->to + graph->start[u],
-                                          graph->start[u + 1] - graph->start[u], sizeof v, by_id);
+            const int32_t *back =
+                bsearch(&v, graph->to + graph->start[u], graph->start[u + 1] - graph->start[u],
+                        sizeof v, compare_ids);
             const int64_t own = id_in_file(v, claim), other = id_in_file(u, claim);
             if (e + 1 < graph->start[v + 1] && graph->to[e + 1] == u)
                 return error_at(err, claim.path, rows->line[v],

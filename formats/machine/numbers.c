@@ -47,20 +47,16 @@ int numbers_parse(struct span text, int32_t max_count, struct numbers *out, stru
     return 0;
 }
 
-static int compare_numbers(const void *a, const void *b) {
-    return *(const int32_t *)a - *(const int32_t *)b;
-}
-
 void numbers_sort(struct numbers *numbers) {
     int32_t *items = numbers->items, kept = 0;
-    qsort(items, numbers->count, sizeof *items, compare_numbers);
+    qsort(items, numbers->count, sizeof *items, compare_ids);
     for (int32_t i = 0; i < numbers->count; i++)
         if (kept == 0 || items[i] != items[kept - 1]) items[kept++] = items[i];
     numbers->count = kept;
 }
 
 bool numbers_hold(const struct numbers *sorted, int32_t number) {
-    return bsearch(&number, sorted->items, sorted->count, sizeof number, compare_numbers);
+    return bsearch(&number, sorted->items, sorted->count, sizeof number, compare_ids);
 }
 
 static void write_runs(FILE *out, const int32_t *items, int32_t count, bool any_step) {

@@ -28,10 +28,6 @@ struct id_list placement_cores(const struct placement *placement, int32_t rank) 
                             plan->constraints.cores_per_rank};
 }
 
-static int ascending(const void *a, const void *b) {
-    return *(const int32_t *)a - *(const int32_t *)b;
-}
-
 struct id_list placement_cpus(const struct placement *placement, int32_t rank) {
     const struct host_kind *kind = placement_kind(placement, rank);
     const struct id_list cores = placement_cores(placement, rank);
@@ -43,7 +39,7 @@ struct id_list placement_cpus(const struct placement *placement, int32_t rank) {
             if (thread < 0 || thread == t)
                 placement->numbers[count++] = kind->cpus[core->first_cpu + t];
     }
-    qsort(placement->numbers, count, sizeof *placement->numbers, ascending);
+    qsort(placement->numbers, count, sizeof *placement->numbers, compare_ids);
     return (struct id_list){placement->numbers, count};
 }
 
