@@ -3,7 +3,7 @@
 
 #include "cli/commands.h"
 #include "cli/output.h"
-#include "core/memory.h"
+#include "core/base/memory.h"
 
 static void put_names(FILE *out, name_list *names) {
     for (size_t i = 0; names(i); i++) fprintf(out, "%s%s", i ? " " : "", names(i));

@@ -6,7 +6,7 @@
 
 #include "cli/commands.h"
 #include "cli/task.h"
-#include "core/memory.h"
+#include "core/base/memory.h"
 #include "formats/machine/numbers.h"
 #include "formats/machine/syntax.h"
 #include "formats/placement/placement.h"

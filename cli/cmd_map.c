@@ -8,7 +8,7 @@
 #include "cli/output.h"
 #include "cli/plan_options.h"
 #include "cli/search_options.h"
-#include "core/memory.h"
+#include "core/base/memory.h"
 
 static const char *strategy_name(size_t index) {
     return strategy_at(index) ? strategy_at(index)->name : NULL;

@@ -7,8 +7,8 @@
 #include "cli/input.h"
 #include "cli/output.h"
 #include "cli/search_options.h"
-#include "core/limits.h"
-#include "core/memory.h"
+#include "core/base/limits.h"
+#include "core/base/memory.h"
 #include "formats/partition/summary.h"
 
 enum { DEFAULT_CLUSTERS = 2, DEFAULT_IMBALANCE = 3 };

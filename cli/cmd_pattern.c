@@ -6,7 +6,7 @@
 #include "cli/console.h"
 #include "cli/input.h"
 #include "cli/output.h"
-#include "core/memory.h"
+#include "core/base/memory.h"
 #include "core/pattern/pattern.h"
 
 #define MAX_SIZE 1e15 /* of any count of bytes, items or cells */

@@ -11,7 +11,7 @@
 #include "cli/console.h"
 #include "cli/input.h"
 #include "cli/job.h"
-#include "core/memory.h"
+#include "core/base/memory.h"
 #include "formats/graph/ompi.h"
 
 enum { NOT_EXECUTABLE = 126, NOT_FOUND = 127 }; /* as a shell exits */

@@ -1,7 +1,7 @@
 #include "cli/commands.h"
 #include "cli/machine_options.h"
 #include "cli/output.h"
-#include "core/memory.h"
+#include "core/base/memory.h"
 #include "formats/machine/allocation.h"
 #include "formats/machine/load.h"
 #include "formats/machine/overview.h"

@@ -6,7 +6,7 @@
 #include "cli/console.h"
 #include "cli/output.h"
 #include "cli/search_options.h"
-#include "core/limits.h"
+#include "core/base/limits.h"
 
 static const char *reader_name(size_t index) {
     return graph_reader_at(index) ? graph_reader_at(index)->name : NULL;

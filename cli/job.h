@@ -2,7 +2,7 @@
 #ifndef MAPCTL_CLI_JOB_H
 #define MAPCTL_CLI_JOB_H
 
-#include "core/error.h"
+#include "core/base/error.h"
 
 /* Waits for `program`, which shares the streams and the environment, and passes signals on to it.
  * Fills *status as waitpid() does. Returns 0, or the errno that kept it from starting. */

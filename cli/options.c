@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "core/memory.h"
-#include "core/suggest.h"
+#include "core/base/memory.h"
+#include "core/base/suggest.h"
 
 static const struct option common_options[] = {
     {"quiet", OPTION_FLAG, .help = "print only errors on stderr", .letter = 'q'},

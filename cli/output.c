@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "core/memory.h"
+#include "core/base/memory.h"
 
 const struct option output_options[] = {
     {"output", OPTION_FILE, "FILE", "write to FILE instead of stdout", .letter = 'o'},

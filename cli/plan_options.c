@@ -1,7 +1,7 @@
 #include "cli/plan_options.h"
 
 #include "cli/machine_options.h"
-#include "core/memory.h"
+#include "core/base/memory.h"
 #include "formats/machine/numbers.h"
 
 static const char *fill_name(size_t index) {

@@ -3,7 +3,7 @@
 #define MAPCTL_CLI_PLAN_OPTIONS_H
 
 #include "cli/options.h"
-#include "core/plan/plan.h"
+#include "core/place/plan.h"
 
 extern const struct option plan_options[];
 

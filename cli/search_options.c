@@ -5,8 +5,8 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "core/limits.h"
-#include "core/memory.h"
+#include "core/base/limits.h"
+#include "core/base/memory.h"
 
 enum { DEFAULT_THREAD_LIMIT = 16, QUIET_TENTHS = 10 };
 

@@ -5,7 +5,7 @@
 #include <stdatomic.h>
 
 #include "cli/options.h"
-#include "core/search.h"
+#include "core/base/search.h"
 
 extern const struct option search_options[]; /* --effort, --seed, --threads, --time-limit */
 

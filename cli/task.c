@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "core/memory.h"
+#include "core/base/memory.h"
 #include "formats/machine/allocation.h"
 
 /* No launcher clears the variables of one around it, so those that tend to be outside come last. */

@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "core/error.h"
+#include "core/base/error.h"
 
 struct task {
     int64_t rank, size; /* the latter is 0 if unknown */

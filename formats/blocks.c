@@ -4,8 +4,8 @@
 #include <stdatomic.h>
 #include <string.h>
 
-#include "core/memory.h"
-#include "core/parallel.h"
+#include "core/base/memory.h"
+#include "core/base/parallel.h"
 
 /* A block and what it parses to stay in a core's own cache. */
 enum { BLOCK_BYTES = 1 << 17 };

@@ -7,8 +7,8 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#include "core/limits.h"
-#include "core/memory.h"
+#include "core/base/limits.h"
+#include "core/base/memory.h"
 
 enum { READ_BYTES = 1 << 16, MAX_READ_BYTES = 1 << 22 };
 

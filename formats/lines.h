@@ -3,7 +3,7 @@
 #ifndef MAPCTL_FORMATS_LINES_H
 #define MAPCTL_FORMATS_LINES_H
 
-#include "core/error.h"
+#include "core/base/error.h"
 #include "formats/text.h"
 
 /* {0} may be closed. Text that it hands out lasts until the next call that reads. */

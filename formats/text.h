@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-#include "core/amount.h"
+#include "core/base/amount.h"
 
 /* The bytes [at, end). Borrows them. */
 struct span {

@@ -4,8 +4,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/base/memory.h"
 #include "core/cut/ties.h"
-#include "core/memory.h"
 
 enum { SAMPLE = 256, BATCH = 64 };
 

@@ -3,8 +3,8 @@
 #ifndef MAPCTL_CORE_CUT_ANNEAL_H
 #define MAPCTL_CORE_CUT_ANNEAL_H
 
+#include "core/base/rng.h"
 #include "core/cut/goal.h"
-#include "core/rng.h"
 
 struct schedule {
     int sweeps;  /* over the vertices */

@@ -3,9 +3,9 @@
 #include <float.h>
 #include <math.h>
 
+#include "core/base/memory.h"
 #include "core/cut/queue.h"
 #include "core/cut/ties.h"
-#include "core/memory.h"
 
 /* A part in Dijkstra's search for a chain. */
 struct stop {

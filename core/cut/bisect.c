@@ -3,9 +3,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/base/memory.h"
 #include "core/cut/coarsen.h"
 #include "core/cut/queue.h"
-#include "core/memory.h"
 
 enum { COARSEST = 32, PASSES = 4 };
 

@@ -2,8 +2,8 @@
 #ifndef MAPCTL_CORE_CUT_BISECT_H
 #define MAPCTL_CORE_CUT_BISECT_H
 
+#include "core/base/rng.h"
 #include "core/cut/cut_graph.h"
-#include "core/rng.h"
 
 /* Sets side[v] to 0 or 1, so that the size of side 0 is between `least` and `most`: exactly so
  * where all sizes are 1, else nearly. Tries `starts` cuts of the coarsest graph. */

@@ -3,12 +3,12 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/base/memory.h"
+#include "core/base/parallel.h"
 #include "core/cut/anneal.h"
 #include "core/cut/balance.h"
 #include "core/cut/coarsen.h"
 #include "core/cut/split.h"
-#include "core/memory.h"
-#include "core/parallel.h"
 
 /* Coarsening ends below the first, and no coarse vertex is larger than the second allows. */
 enum { VERTICES_PER_PART = 24, CLUSTERS_PER_PART = 10 };

@@ -1,6 +1,6 @@
 #include "core/cut/coarsen.h"
 
-#include "core/memory.h"
+#include "core/base/memory.h"
 
 /* Vertices take turns in random order within windows, which keeps memory accesses local. */
 enum { WINDOW = 1024 };

@@ -2,8 +2,8 @@
 #ifndef MAPCTL_CORE_CUT_COARSEN_H
 #define MAPCTL_CORE_CUT_COARSEN_H
 
+#include "core/base/rng.h"
 #include "core/cut/cut_graph.h"
-#include "core/rng.h"
 
 /* {0} may be freed. */
 struct coarse {

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/memory.h"
-#include "core/parallel.h"
+#include "core/base/memory.h"
+#include "core/base/parallel.h"
 
 enum { WEIGHT_TOTAL = 1 << 29, IMPORT_CHUNK = 4096 };
 

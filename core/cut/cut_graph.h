@@ -2,8 +2,8 @@
 #ifndef MAPCTL_CORE_CUT_CUT_GRAPH_H
 #define MAPCTL_CORE_CUT_CUT_GRAPH_H
 
-#include "core/graph.h"
-#include "core/members.h"
+#include "core/base/members.h"
+#include "core/graph/graph.h"
 
 /* Undirected CSR with rows in any order. Owns its arrays; {0} may be freed. Throughout core/cut, a
  * function that returns false has run out of memory, and leaves nothing new to free. */

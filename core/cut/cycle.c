@@ -2,11 +2,11 @@
 
 #include <math.h>
 
+#include "core/base/memory.h"
 #include "core/cut/anneal.h"
 #include "core/cut/balance.h"
 #include "core/cut/coarsen.h"
 #include "core/cut/split.h"
-#include "core/memory.h"
 
 /* Coarsening ends at this many vertices and so many more for each part. */
 enum { COARSEST = 60, FRESH_PER_PART = 10, LATER_PER_PART = 5 };

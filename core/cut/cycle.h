@@ -2,8 +2,8 @@
 #ifndef MAPCTL_CORE_CUT_CYCLE_H
 #define MAPCTL_CORE_CUT_CYCLE_H
 
+#include "core/base/rng.h"
 #include "core/cut/goal.h"
-#include "core/rng.h"
 
 /* A partition with its goal_score(), which is INFINITY if it breaks a bound or time ran out. */
 struct candidate {

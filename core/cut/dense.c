@@ -1,6 +1,6 @@
 #include "core/cut/dense.h"
 
-#include "core/memory.h"
+#include "core/base/memory.h"
 
 void dense_free(struct dense *dense) {
     free(dense->weight);

@@ -3,9 +3,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/base/memory.h"
+#include "core/base/parallel.h"
 #include "core/cut/cycle.h"
-#include "core/memory.h"
-#include "core/parallel.h"
 
 struct population {
     const struct cut_graph *graph;

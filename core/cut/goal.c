@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "core/memory.h"
+#include "core/base/memory.h"
 
 /* A fifth less on the busiest link is worth 1% of the cost. */
 #define BUSIEST_POWER 0.05

@@ -2,9 +2,9 @@
 #ifndef MAPCTL_CORE_CUT_GOAL_H
 #define MAPCTL_CORE_CUT_GOAL_H
 
+#include "core/base/search.h"
 #include "core/cut/cut_graph.h"
-#include "core/search.h"
-#include "core/tree.h"
+#include "core/machine/tree.h"
 
 struct goal {
     int32_t parts;

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
+#include "core/base/memory.h"
 #include "core/cut/bisect.h"
-#include "core/memory.h"
 
 struct splitting {
     const struct goal *goal;

@@ -2,8 +2,8 @@
 #ifndef MAPCTL_CORE_CUT_SPLIT_H
 #define MAPCTL_CORE_CUT_SPLIT_H
 
+#include "core/base/rng.h"
 #include "core/cut/goal.h"
-#include "core/rng.h"
 
 enum { SPLIT_STARTS = 3 };
 

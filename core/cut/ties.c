@@ -1,6 +1,6 @@
 #include "core/cut/ties.h"
 
-#include "core/memory.h"
+#include "core/base/memory.h"
 
 bool ties_init(struct ties *ties, const struct cut_graph *graph, const struct goal *goal,
                int32_t *part_of) {

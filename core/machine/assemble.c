@@ -1,7 +1,7 @@
 /* Joins the switches, the hosts and the levels inside each kind of host into one tree. */
+#include "core/base/memory.h"
 #include "core/machine/levels.h"
 #include "core/machine/machine.h"
-#include "core/memory.h"
 
 /* What the machine's hosts use of a network. A switch's tier is one above its highest child's, so
  * that leaf switches are alike however deep they hang. */

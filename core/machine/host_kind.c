@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "core/memory.h"
+#include "core/base/memory.h"
 
 const char *const gpu_vendor_names[] = {"nvidia", "amd", "intel", NULL};
 

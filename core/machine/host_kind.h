@@ -2,7 +2,7 @@
 #ifndef MAPCTL_CORE_MACHINE_HOST_KIND_H
 #define MAPCTL_CORE_MACHINE_HOST_KIND_H
 
-#include "core/tree.h"
+#include "core/machine/tree.h"
 
 /* A core that the launcher sees. Its index in its host kind is its logical number. */
 struct core {

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/suggest.h"
+#include "core/base/suggest.h"
 
 /* The distances are whole numbers, so that costs stay exact. mapctl-topology(1) lists them. */
 static const struct {

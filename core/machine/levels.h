@@ -2,7 +2,7 @@
 #ifndef MAPCTL_CORE_MACHINE_LEVELS_H
 #define MAPCTL_CORE_MACHINE_LEVELS_H
 
-#include "core/tree.h"
+#include "core/machine/tree.h"
 
 /* From the top down. One order for all hosts lets unlike ones share a tree. */
 enum level_type {

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "core/memory.h"
+#include "core/base/memory.h"
 
 /* Looking further back for a like kind would take quadratic time when all hosts differ. */
 enum { KINDS_COMPARED = 256 };

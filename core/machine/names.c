@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "core/limits.h"
-#include "core/memory.h"
+#include "core/base/limits.h"
+#include "core/base/memory.h"
 
 /* The entry that holds the name, or the empty one where it belongs. The hash is FNV-1a. */
 static int32_t *entry_of(const struct names *names, const char *text) {

@@ -1,7 +1,7 @@
 #include "core/machine/network.h"
 
-#include "core/limits.h"
-#include "core/memory.h"
+#include "core/base/limits.h"
+#include "core/base/memory.h"
 
 int32_t wired_add(struct wired *wired, const char *name, int32_t uplink, struct error *err) {
     const int32_t known = wired->names.count;

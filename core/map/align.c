@@ -1,6 +1,6 @@
 #include "core/map/align.h"
 
-#include "core/memory.h"
+#include "core/base/memory.h"
 
 /* The ranks that start out in one group move together, as that group's content. */
 struct group {

@@ -1,6 +1,6 @@
 /* The default: the optimum where it can be had, else multisection from the best start known. */
+#include "core/base/memory.h"
 #include "core/map/strategies.h"
-#include "core/memory.h"
 
 int map_auto(const struct map_problem *problem, int32_t *slot, struct error *err) {
     const struct graph *graph = problem->graph;

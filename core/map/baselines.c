@@ -1,6 +1,6 @@
 /* The orders that launchers use when nobody maps. */
+#include "core/base/memory.h"
 #include "core/map/strategies.h"
-#include "core/memory.h"
 
 int map_packed(const struct map_problem *problem, int32_t *slot, struct error *err) {
     (void)err;

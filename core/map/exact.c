@@ -6,9 +6,9 @@
  * further ones that add nothing cost a look-up. */
 #include <string.h>
 
+#include "core/base/memory.h"
 #include "core/map/node.h"
 #include "core/map/strategies.h"
-#include "core/memory.h"
 
 enum { SETS = 1 << EXACT_RANKS, NOWHERE = 0, ONE_SLOT = 1 };
 static const double NO_ROOM = -1;

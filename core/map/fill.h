@@ -2,7 +2,7 @@
 #ifndef MAPCTL_CORE_MAP_FILL_H
 #define MAPCTL_CORE_MAP_FILL_H
 
-#include "core/tree.h"
+#include "core/machine/tree.h"
 
 /* Lists `count` slots, ascending, from the fewest and largest children of each node. On the top
  * `even_levels` levels those children share them by size; below, all but one are full. */

@@ -1,8 +1,8 @@
 #include "core/map/groups.h"
 
+#include "core/base/memory.h"
+#include "core/base/parallel.h"
 #include "core/map/strategies.h"
-#include "core/memory.h"
-#include "core/parallel.h"
 
 int map_onto(const struct strategy *strategy, const struct map_problem *problem,
              const struct graph *graph, const int32_t *slots, int32_t count, int32_t *slot,

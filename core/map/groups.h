@@ -2,8 +2,8 @@
 #ifndef MAPCTL_CORE_MAP_GROUPS_H
 #define MAPCTL_CORE_MAP_GROUPS_H
 
+#include "core/base/members.h"
 #include "core/map/map.h"
-#include "core/members.h"
 
 /* Maps a graph made from the problem's onto `count` ascending slots of its tree. A strategy that
  * takes only some graphs leaves this to the default one. */

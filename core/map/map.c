@@ -2,9 +2,9 @@
 
 #include <string.h>
 
+#include "core/base/memory.h"
 #include "core/map/align.h"
 #include "core/map/strategies.h"
-#include "core/memory.h"
 
 static const struct strategy strategies[] = {
     {"auto", "the cheapest mapping that the others lead to", map_auto, false},

@@ -2,8 +2,8 @@
 #ifndef MAPCTL_CORE_MAP_MAP_H
 #define MAPCTL_CORE_MAP_MAP_H
 
-#include "core/search.h"
-#include "core/tree.h"
+#include "core/base/search.h"
+#include "core/machine/tree.h"
 
 enum objective {
     OBJECTIVE_COST,

@@ -4,12 +4,12 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/base/memory.h"
+#include "core/base/parallel.h"
+#include "core/base/rng.h"
 #include "core/cut/evolve.h"
 #include "core/map/parts.h"
 #include "core/map/strategies.h"
-#include "core/memory.h"
-#include "core/parallel.h"
-#include "core/rng.h"
 
 struct multisection {
     const struct tree *tree;

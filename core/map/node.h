@@ -2,7 +2,7 @@
 #ifndef MAPCTL_CORE_MAP_NODE_H
 #define MAPCTL_CORE_MAP_NODE_H
 
-#include "core/tree.h"
+#include "core/machine/tree.h"
 
 /* A group of a tree's level. Level -1 has the whole tree as its group 0, and level `depth` has one
  * group per slot. */

@@ -1,6 +1,6 @@
 #include "core/map/parts.h"
 
-#include "core/memory.h"
+#include "core/base/memory.h"
 
 void parts_free(struct parts *parts) {
     free(parts->group);

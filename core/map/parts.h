@@ -2,8 +2,8 @@
 #ifndef MAPCTL_CORE_MAP_PARTS_H
 #define MAPCTL_CORE_MAP_PARTS_H
 
+#include "core/base/heap.h"
 #include "core/cut/goal.h"
-#include "core/heap.h"
 #include "core/map/node.h"
 
 /* {0} may be freed. */

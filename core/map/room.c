@@ -1,6 +1,6 @@
 #include "core/map/room.h"
 
-#include "core/memory.h"
+#include "core/base/memory.h"
 
 int room_init(struct room *room, const struct tree *tree, struct error *err) {
     *room = (struct room){.tree = tree};

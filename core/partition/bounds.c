@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "core/memory.h"
+#include "core/base/memory.h"
 #include "core/partition/metrics.h"
 
 /* Decimal shares and percentages are not exact in binary: 0.3 of 10 must not round up to 4. */

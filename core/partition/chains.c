@@ -1,10 +1,10 @@
 /* A cluster that is too full passes load to a neighbour, which passes as much on, until a cluster
  * with room is reached; one that is too light draws load the same way. Only borders move. */
-#include "core/heap.h"
-#include "core/memory.h"
+#include "core/base/heap.h"
+#include "core/base/memory.h"
+#include "core/base/rng.h"
 #include "core/partition/metrics.h"
 #include "core/partition/repair.h"
-#include "core/rng.h"
 
 enum {
     NO_CLUSTER = -1,

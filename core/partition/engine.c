@@ -2,11 +2,11 @@
 
 #include <math.h>
 
+#include "core/base/memory.h"
 #include "core/cut/anneal.h"
 #include "core/cut/balance.h"
 #include "core/cut/branch.h"
 #include "core/cut/evolve.h"
-#include "core/memory.h"
 
 /* A graph with fewer arcs and vertices than this gets as many more tries. */
 enum { SMALL = 8000 };

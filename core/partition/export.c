@@ -1,6 +1,6 @@
 #include "core/partition/export.h"
 
-#include "core/memory.h"
+#include "core/base/memory.h"
 
 /* Two stable counting sorts: by target, then by source. */
 static int sort_arcs(const struct entries *entries, int32_t n, struct reordering *order,

@@ -2,8 +2,8 @@
 #ifndef MAPCTL_CORE_PARTITION_EXPORT_H
 #define MAPCTL_CORE_PARTITION_EXPORT_H
 
-#include "core/graph.h"
-#include "core/members.h"
+#include "core/base/members.h"
+#include "core/graph/graph.h"
 
 /* An input's vertices and arcs in cluster order. Owns its arrays; {0} may be freed. */
 struct reordering {

@@ -4,13 +4,13 @@
 #include <string.h>
 #include <time.h>
 
-#include "core/memory.h"
+#include "core/base/memory.h"
+#include "core/base/rng.h"
 #include "core/partition/engine.h"
 #include "core/partition/methods.h"
 #include "core/partition/metrics.h"
 #include "core/partition/repair.h"
 #include "core/partition/starts.h"
-#include "core/rng.h"
 
 enum { METIS_RETRIES = 6, RANDOM_TRIES = 400, RANDOM_WORK = 40000, TINY = 16 };
 

@@ -1,6 +1,6 @@
 #include "core/partition/ledger.h"
 
-#include "core/memory.h"
+#include "core/base/memory.h"
 #include "core/partition/metrics.h"
 
 enum { DETOUR_LIMIT = 1024, LEAST_WORK = 4000000 };

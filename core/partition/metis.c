@@ -10,7 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "core/memory.h"
+#include "core/base/memory.h"
 
 /* METIS adds weights in idx_t unchecked. The same limit for either width gives the same input. */
 #define WEIGHT_ROOM 0x1p29

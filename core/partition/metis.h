@@ -6,7 +6,7 @@
 
 #include <sys/types.h>
 
-#include "core/graph.h"
+#include "core/graph/graph.h"
 
 struct metis_call {
     const struct graph *graph;

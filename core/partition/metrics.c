@@ -1,6 +1,6 @@
 #include "core/partition/metrics.h"
 
-#include "core/memory.h"
+#include "core/base/memory.h"
 
 struct amount partition_cut(const struct graph *graph, const int32_t *part) {
     struct amount cut = {0};

@@ -2,7 +2,7 @@
 #ifndef MAPCTL_CORE_PARTITION_METRICS_H
 #define MAPCTL_CORE_PARTITION_METRICS_H
 
-#include "core/graph.h"
+#include "core/graph/graph.h"
 
 /* Owns `size`; {0} may be freed. */
 struct partition_metrics {

@@ -1,6 +1,6 @@
 #include "core/partition/partition.h"
 
-#include "core/memory.h"
+#include "core/base/memory.h"
 #include "core/partition/methods.h"
 
 static const struct method methods[] = {

@@ -2,8 +2,8 @@
 #ifndef MAPCTL_CORE_PARTITION_PARTITION_H
 #define MAPCTL_CORE_PARTITION_PARTITION_H
 
-#include "core/graph.h"
-#include "core/search.h"
+#include "core/base/search.h"
+#include "core/graph/graph.h"
 
 struct partition_problem {
     const struct graph *graph;

@@ -4,8 +4,8 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "core/heap.h"
-#include "core/memory.h"
+#include "core/base/heap.h"
+#include "core/base/memory.h"
 #include "core/partition/metrics.h"
 
 /* More than loads can ever miss their bounds by. */

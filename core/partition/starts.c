@@ -2,9 +2,9 @@
 
 #include <math.h>
 
-#include "core/heap.h"
-#include "core/members.h"
-#include "core/memory.h"
+#include "core/base/heap.h"
+#include "core/base/members.h"
+#include "core/base/memory.h"
 #include "core/partition/metrics.h"
 #include "core/partition/repair.h"
 

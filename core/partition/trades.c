@@ -1,7 +1,7 @@
 /* What chains leave: loads that fit only in certain ways, and clusters without neighbours. Every
  * trade lowers the sum of the faults, and vertices that are cheap to move are tried first. */
-#include "core/heap.h"
-#include "core/memory.h"
+#include "core/base/heap.h"
+#include "core/base/memory.h"
 #include "core/partition/repair.h"
 
 enum { PASSES = 64 };

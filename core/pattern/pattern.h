@@ -2,8 +2,8 @@
 #ifndef MAPCTL_CORE_PATTERN_PATTERN_H
 #define MAPCTL_CORE_PATTERN_PATTERN_H
 
-#include "core/graph.h"
-#include "core/limits.h"
+#include "core/base/limits.h"
+#include "core/graph/graph.h"
 
 enum algorithm {
     ALGORITHM_DEFAULT,

@@ -1,5 +1,5 @@
 /* Adds up what an algorithm exchanges into one sorted row of a graph. */
-#include "core/memory.h"
+#include "core/base/memory.h"
 #include "core/pattern/kinds.h"
 
 void row_add(const struct pattern *pattern, struct pattern_row *row, int64_t peer, int64_t items) {

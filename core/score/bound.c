@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "core/memory.h"
-#include "core/parallel.h"
+#include "core/base/memory.h"
+#include "core/base/parallel.h"
 #include "core/score/spread.h"
 
 enum { SPREAD_STEPS = 40000000 }; /* over all levels */

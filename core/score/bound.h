@@ -6,7 +6,7 @@
 #ifndef MAPCTL_CORE_SCORE_BOUND_H
 #define MAPCTL_CORE_SCORE_BOUND_H
 
-#include "core/tree.h"
+#include "core/machine/tree.h"
 
 /* For all mappings that put at most room[l] >= 1 ranks into any group of level l. `threads` does
  * not change the result. */

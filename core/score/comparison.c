@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "core/memory.h"
+#include "core/base/memory.h"
 #include "core/score/bound.h"
 
 double amount_share(struct amount part, struct amount whole) {

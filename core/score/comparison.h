@@ -2,7 +2,7 @@
 #ifndef MAPCTL_CORE_SCORE_COMPARISON_H
 #define MAPCTL_CORE_SCORE_COMPARISON_H
 
-#include "core/plan/plan.h"
+#include "core/place/plan.h"
 #include "core/score/score.h"
 
 /* Differences below this share count as none. */

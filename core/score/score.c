@@ -1,6 +1,6 @@
 #include "core/score/score.h"
 
-#include "core/memory.h"
+#include "core/base/memory.h"
 
 int score_measure(struct score *score, const struct graph *graph, const struct machine *machine,
                   struct error *err) {

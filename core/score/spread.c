@@ -10,8 +10,8 @@
 
 #include <math.h>
 
-#include "core/memory.h"
-#include "core/rng.h"
+#include "core/base/memory.h"
+#include "core/base/rng.h"
 
 enum {
     VISIT_STEPS = 16,  /* what reaching a vertex counts for, beside its edges */

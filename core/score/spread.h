@@ -2,7 +2,7 @@
 #ifndef MAPCTL_CORE_SCORE_SPREAD_H
 #define MAPCTL_CORE_SCORE_SPREAD_H
 
-#include "core/graph.h"
+#include "core/graph/graph.h"
 
 /* Sets *cut to a weight that every division into groups of at most `room` vertices cuts. The search
  * looks at about `steps` edges, so larger graphs get a weaker bound. Returns false when memory runs

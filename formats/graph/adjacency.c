@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "core/memory.h"
+#include "core/base/memory.h"
 
 static bool resize(void *array, size_t count, size_t size) {
     size_t unknown = 0;

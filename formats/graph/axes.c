@@ -1,6 +1,6 @@
 #include "formats/graph/axes.h"
 
-#include "core/memory.h"
+#include "core/base/memory.h"
 #include "formats/graph/ids.h"
 #include "formats/graph/table.h"
 

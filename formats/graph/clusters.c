@@ -2,9 +2,9 @@
 
 #include <inttypes.h>
 
-#include "core/limits.h"
-#include "core/members.h"
-#include "core/memory.h"
+#include "core/base/limits.h"
+#include "core/base/members.h"
+#include "core/base/memory.h"
 #include "formats/graph/weights.h"
 
 #define SIGNATURE "mapctl-clusters"

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "core/graph.h"
+#include "core/graph/graph.h"
 
 /* Fails, if at all, before its first byte, and leaves write errors in the stream. */
 int clusters_write(FILE *out, const struct graph *graph, const int32_t *part, int32_t parts,

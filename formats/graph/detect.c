@@ -1,6 +1,6 @@
 #include "formats/graph/detect.h"
 
-#include "core/limits.h"
+#include "core/base/limits.h"
 
 enum { HEAD_BYTES = 1 << 18, MAX_CANDIDATES = 8 };
 

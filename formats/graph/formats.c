@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "core/memory.h"
+#include "core/base/memory.h"
 #include "formats/graph/ompi.h"
 
 /* Each is defined in the file of its name. */

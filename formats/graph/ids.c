@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
-#include "core/limits.h"
-#include "core/memory.h"
+#include "core/base/limits.h"
+#include "core/base/memory.h"
 #include "formats/graph/table.h"
 
 int ids_take(struct ids *ids, const struct lines *in, struct span cell, int32_t *vertex,

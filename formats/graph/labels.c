@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "core/limits.h"
-#include "core/memory.h"
+#include "core/base/limits.h"
+#include "core/base/memory.h"
 
 int32_t labels_add(struct names *labels, struct span label, struct error *err) {
     char *text = malloc(span_length(label) + 1), *end = text;

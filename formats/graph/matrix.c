@@ -1,6 +1,6 @@
 /* Dense matrices as text, with or without labels on their rows and columns. */
-#include "core/limits.h"
-#include "core/memory.h"
+#include "core/base/limits.h"
+#include "core/base/memory.h"
 #include "formats/graph/axes.h"
 #include "formats/graph/table.h"
 #include "formats/graph/weights.h"

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "core/limits.h"
+#include "core/base/limits.h"
 #include "formats/blocks.h"
 #include "formats/graph/adjacency.h"
 #include "formats/graph/weights.h"

@@ -1,7 +1,7 @@
 /* Matrix Market files, coordinate and array. */
 #include <inttypes.h>
 
-#include "core/limits.h"
+#include "core/base/limits.h"
 #include "formats/graph/weights.h"
 
 struct header {

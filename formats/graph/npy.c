@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/limits.h"
+#include "core/base/limits.h"
 #include "formats/graph/weights.h"
 
 enum { MAGIC_BYTES = 6, MAX_HEADER_BYTES = 10000, BLOCK_ITEMS = 1 << 14 };

@@ -6,8 +6,8 @@
 #include <limits.h>
 #include <string.h>
 
-#include "core/limits.h"
-#include "core/memory.h"
+#include "core/base/limits.h"
+#include "core/base/memory.h"
 
 #define FIRST_SECTION "# POINT TO POINT"
 #define LAST_SECTION "# COLLECTIVES"

@@ -2,7 +2,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "core/memory.h"
+#include "core/base/memory.h"
 #include "formats/graph/adjacency.h"
 #include "formats/graph/detect.h"
 #include "formats/graph/labels.h"

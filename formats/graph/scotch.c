@@ -1,8 +1,8 @@
 /* Scotch source graphs: a stream of numbers, in which line breaks mean nothing. */
 #include <inttypes.h>
 
-#include "core/limits.h"
-#include "core/memory.h"
+#include "core/base/limits.h"
+#include "core/base/memory.h"
 #include "formats/graph/adjacency.h"
 #include "formats/graph/labels.h"
 #include "formats/graph/weights.h"

@@ -1,8 +1,8 @@
 /* table_survey(): finds a table's separator, its header and where its data starts. */
 #include <string.h>
 
-#include "core/memory.h"
-#include "core/rng.h"
+#include "core/base/memory.h"
+#include "core/base/rng.h"
 #include "formats/graph/columns.h"
 
 enum { HEAD_BYTES = 1 << 16, SAMPLE_ROWS = 40 };

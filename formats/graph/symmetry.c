@@ -1,10 +1,10 @@
 /* adjacency_finish(): from rows as a file lists them to a graph. */
 #include <inttypes.h>
 
-#include "core/limits.h"
-#include "core/memory.h"
-#include "core/parallel.h"
-#include "core/rng.h"
+#include "core/base/limits.h"
+#include "core/base/memory.h"
+#include "core/base/parallel.h"
+#include "core/base/rng.h"
 #include "formats/graph/adjacency.h"
 
 enum { MAX_RANGES = 64, RANGE_ARCS = 1 << 15, SHORT_ROW = 40 };

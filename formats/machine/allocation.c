@@ -2,8 +2,8 @@
 
 #include <unistd.h>
 
-#include "core/limits.h"
-#include "core/memory.h"
+#include "core/base/limits.h"
+#include "core/base/memory.h"
 #include "formats/lines.h"
 #include "formats/machine/hostlist.h"
 #include "formats/machine/syntax.h"

@@ -2,7 +2,7 @@
 #ifndef MAPCTL_FORMATS_MACHINE_DISTANCES_H
 #define MAPCTL_FORMATS_MACHINE_DISTANCES_H
 
-#include "core/tree.h"
+#include "core/machine/tree.h"
 #include "formats/text.h"
 
 /* {0} changes nothing. Errors name no file. */

@@ -1,7 +1,7 @@
 #include "formats/machine/hierarchy.h"
 
+#include "core/base/memory.h"
 #include "core/machine/levels.h"
-#include "core/memory.h"
 #include "formats/machine/syntax.h"
 
 int hierarchy_add(struct hierarchy *hierarchy, int64_t arity, struct error *err) {

@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <inttypes.h>
 
-#include "core/limits.h"
+#include "core/base/limits.h"
 #include "formats/machine/syntax.h"
 
 enum { MAX_DIGITS = 18 }; /* they fit 64 bits */

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "core/base/memory.h"
 #include "core/machine/levels.h"
-#include "core/memory.h"
 
 static hwloc_obj_t thread_at(hwloc_topology_t topology, int32_t index) {
     return hwloc_get_obj_by_type(topology, HWLOC_OBJ_PU, index);

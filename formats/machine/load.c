@@ -3,7 +3,7 @@
 #include <limits.h>
 #include <unistd.h>
 
-#include "core/memory.h"
+#include "core/base/memory.h"
 #include "formats/machine/choose.h"
 #include "formats/machine/hierarchy.h"
 #include "formats/machine/hostlist.h"

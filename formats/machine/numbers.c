@@ -1,7 +1,7 @@
 #include "formats/machine/numbers.h"
 
-#include "core/limits.h"
-#include "core/memory.h"
+#include "core/base/limits.h"
+#include "core/base/memory.h"
 #include "formats/machine/syntax.h"
 
 struct run {

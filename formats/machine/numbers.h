@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "core/error.h"
+#include "core/base/error.h"
 #include "formats/text.h"
 
 /* Starts as {0} and may be parsed into again and again; free() the items in the end. */

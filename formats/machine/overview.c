@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "core/memory.h"
+#include "core/base/memory.h"
 #include "formats/json.h"
 #include "formats/machine/hostlist.h"
 #include "formats/machine/numbers.h"

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "core/limits.h"
+#include "core/base/limits.h"
 #include "formats/lines.h"
 
 /* Says where a filled error lies, unless it names a file already. Returns -1. */

@@ -1,7 +1,7 @@
 /* [sub COUNT LEAF...] tleaf LEVELS (ARITY COST)..., with line breaks anywhere. */
 #include "formats/machine/tleaf.h"
 
-#include "core/memory.h"
+#include "core/base/memory.h"
 #include "formats/machine/hierarchy.h"
 #include "formats/machine/numbers.h"
 #include "formats/machine/syntax.h"

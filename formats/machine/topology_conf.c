@@ -1,8 +1,8 @@
 #include "formats/machine/topology_conf.h"
 
-#include "core/limits.h"
-#include "core/memory.h"
-#include "core/suggest.h"
+#include "core/base/limits.h"
+#include "core/base/memory.h"
+#include "core/base/suggest.h"
 #include "formats/machine/hostlist.h"
 #include "formats/machine/numbers.h"
 #include "formats/machine/syntax.h"

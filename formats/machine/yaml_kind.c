@@ -1,7 +1,7 @@
 #include "formats/machine/yaml_kind.h"
 
+#include "core/base/memory.h"
 #include "core/machine/levels.h"
-#include "core/memory.h"
 #include "formats/machine/syntax.h"
 
 enum { CPUS, THREADS, LEVELS, SPEEDS, BARRED, GPUS, FIELDS };

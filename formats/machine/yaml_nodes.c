@@ -1,7 +1,7 @@
 #include "formats/machine/yaml_nodes.h"
 
-#include "core/limits.h"
-#include "core/suggest.h"
+#include "core/base/limits.h"
+#include "core/base/suggest.h"
 #include "formats/machine/syntax.h"
 
 static const char *const manual = "see 'man 5 mapctl-cluster'";

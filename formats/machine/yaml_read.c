@@ -1,7 +1,7 @@
 #include <limits.h>
 
-#include "core/memory.h"
-#include "core/suggest.h"
+#include "core/base/memory.h"
+#include "core/base/suggest.h"
 #include "formats/machine/hostlist.h"
 #include "formats/machine/hwloc.h"
 #include "formats/machine/syntax.h"

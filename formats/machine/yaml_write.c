@@ -1,6 +1,6 @@
 /* Host names need no escapes, so the text is printed directly. */
+#include "core/base/memory.h"
 #include "core/machine/levels.h"
-#include "core/memory.h"
 #include "formats/machine/hostlist.h"
 #include "formats/machine/yaml.h"
 #include "formats/machine/yaml_kind.h"

@@ -2,7 +2,7 @@
 
 #include <endian.h>
 
-#include "core/memory.h"
+#include "core/base/memory.h"
 #include "formats/graph/weights.h"
 
 static size_t row_width(const struct array *array) {

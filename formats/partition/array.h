@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "core/graph.h"
+#include "core/graph/graph.h"
 
 /* Exactly one of the four pointers is set. */
 struct array {

@@ -1,6 +1,6 @@
 #include "formats/partition/export.h"
 
-#include "core/memory.h"
+#include "core/base/memory.h"
 #include "core/partition/export.h"
 
 enum { WHOLE = -1, NAME_BYTES = 64 };

@@ -1,6 +1,6 @@
 #include "formats/partition/formats.h"
 
-#include "core/memory.h"
+#include "core/base/memory.h"
 #include "formats/graph/clusters.h"
 #include "formats/partition/parts.h"
 

@@ -1,6 +1,6 @@
 /* Cray MPICH's rank order: entry k is the rank that runs as the launcher's task k, the tasks
  * filling one host after another. The file names neither hosts nor CPUs, so the command does. */
-#include "core/memory.h"
+#include "core/base/memory.h"
 #include "formats/machine/syntax.h"
 #include "formats/placement/formats.h"
 #include "formats/placement/mapping.h"

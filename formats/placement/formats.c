@@ -1,6 +1,6 @@
 #include "formats/placement/formats.h"
 
-#include "core/memory.h"
+#include "core/base/memory.h"
 
 static const struct placement_format *const formats[] = {
     &table_format, &list_format,  &json_format, &rankfile_format,

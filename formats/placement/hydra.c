@@ -2,7 +2,7 @@
  * ranks on one host, in OS numbers. */
 #include <string.h>
 
-#include "core/memory.h"
+#include "core/base/memory.h"
 #include "formats/placement/formats.h"
 
 /* Hydra reads lines into 16 KiB; the rest of that is left for the host's name and the count. */

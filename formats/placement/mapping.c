@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "core/memory.h"
+#include "core/base/memory.h"
 #include "formats/machine/syntax.h"
 #include "formats/placement/formats.h"
 

@@ -2,7 +2,7 @@
 #ifndef MAPCTL_FORMATS_PLACEMENT_MAPPING_H
 #define MAPCTL_FORMATS_PLACEMENT_MAPPING_H
 
-#include "core/plan/plan.h"
+#include "core/place/plan.h"
 #include "formats/lines.h"
 #include "formats/machine/numbers.h"
 

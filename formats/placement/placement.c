@@ -1,6 +1,6 @@
 #include "formats/placement/placement.h"
 
-#include "core/memory.h"
+#include "core/base/memory.h"
 
 enum { NUMBER_BYTES = 12 };
 

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "core/plan/plan.h"
+#include "core/place/plan.h"
 
 /* Borrows the plan and owns the rest; {0} may be freed. */
 struct placement {

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "core/memory.h"
+#include "core/base/memory.h"
 #include "formats/placement/formats.h"
 
 void srun_begin(FILE *out, const struct plan *plan) {

@@ -1,5 +1,5 @@
 /* The machine as an outline, with the ranks in its smallest groups of cores. For people. */
-#include "core/members.h"
+#include "core/base/members.h"
 #include "formats/placement/formats.h"
 
 /* Opens the groups that hold `core`, from level `from` down to level `to`. */

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "core/memory.h"
+#include "core/base/memory.h"
 #include "formats/report/html.h"
 
 enum {

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "core/heap.h"
-#include "core/memory.h"
+#include "core/base/heap.h"
+#include "core/base/memory.h"
 #include "formats/report/html.h"
 #include "formats/report/wording.h"
 

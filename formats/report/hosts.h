@@ -2,7 +2,7 @@
 #ifndef MAPCTL_FORMATS_REPORT_HOSTS_H
 #define MAPCTL_FORMATS_REPORT_HOSTS_H
 
-#include "core/members.h"
+#include "core/base/members.h"
 #include "formats/report/report.h"
 
 /* The level whose borders matter most: the hosts or, if the best mapping stays on one, the highest

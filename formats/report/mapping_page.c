@@ -1,5 +1,5 @@
 /* The page about mappings. Its tables hold all of them, and its pictures the cheapest. */
-#include "core/memory.h"
+#include "core/base/memory.h"
 #include "formats/report/heatmap.h"
 #include "formats/report/hosts.h"
 #include "formats/report/html.h"

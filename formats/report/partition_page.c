@@ -1,5 +1,5 @@
 /* The page about a partition. */
-#include "core/members.h"
+#include "core/base/members.h"
 #include "formats/report/heatmap.h"
 #include "formats/report/html.h"
 #include "formats/report/wording.h"

@@ -1,6 +1,6 @@
 /* The pages' style sheet. Amounts are shades of one hue that differ in lightness, and borders are
  * orange on that blue, so that neither depends on telling red from green. */
-#include "core/memory.h"
+#include "core/base/memory.h"
 #include "formats/report/html.h"
 
 /* clang-format off */

@@ -4,7 +4,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "core/memory.h"
+#include "core/base/memory.h"
 
 struct amount_text rounded_text(long double value) {
     static const char *const prefixes[] = {"", " k", " M", " G", " T", " P", " E"};

@@ -15,13 +15,13 @@ fuzz: fuzzer
 fuzz-short: fuzzer
 	$(PYTHON) tests/fuzz/run.py $(FUZZ_BUILD) --runs $(FUZZ_RUNS) $(FUZZ_FLAGS)
 
-fuzzer: $(FUZZ_BUILD)/low/core/limits.h
+fuzzer: $(FUZZ_BUILD)/low/core/base/limits.h
 	$(MAKE) BUILD=$(FUZZ_BUILD) CC='$(FUZZ_CC)' CFLAGS='$(FUZZ_CFLAGS)' \
 		CPPFLAGS='-iquote $(FUZZ_BUILD)/low $(CPPFLAGS)' $(FUZZ_BUILD)/parsers
 
 # A few valid bytes can describe millions of ranks or hosts. Lower limits keep every input quick,
 # and let short inputs cross them.
-$(FUZZ_BUILD)/low/core/limits.h: core/limits.h
+$(FUZZ_BUILD)/low/core/base/limits.h: core/base/limits.h
 	@mkdir -p $(@D)
 	sed -E -e 's/(MAX_(VERTICES|CORES|LISTED_CPUS|KIND_CPUS)) = [^,]*/\1 = 4096/' \
 		-e 's/(MAX_(HOSTS|SYNTHETIC_CPUS)) = [^,]*/\1 = 256/' $< > $@

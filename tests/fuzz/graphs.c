@@ -1,8 +1,8 @@
 /* The targets that read traffic. */
 #include <math.h>
 
-#include "core/limits.h"
-#include "core/memory.h"
+#include "core/base/limits.h"
+#include "core/base/memory.h"
 #include "formats/graph/ompi.h"
 #include "tests/fuzz/targets.h"
 

@@ -1,5 +1,5 @@
 /* libFuzzer's entry. MAPCTL_FUZZ names the target. */
-#include "core/memory.h"
+#include "core/base/memory.h"
 #include "tests/fuzz/targets.h"
 
 static const struct {

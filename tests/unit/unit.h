@@ -9,9 +9,9 @@
 
 #include <cmocka.h>
 
-#include "core/memory.h"
-#include "core/rng.h"
-#include "core/tree.h"
+#include "core/base/memory.h"
+#include "core/base/rng.h"
+#include "core/machine/tree.h"
 
 /* Zeroed memory for free(); ends the program if there is none. */
 void *must_allocate(size_t count, size_t size) __attribute__((returns_nonnull));

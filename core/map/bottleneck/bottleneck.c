@@ -3,12 +3,12 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/base/memory.h"
+#include "core/base/parallel.h"
 #include "core/cut/cycle.h"
 #include "core/map/bottleneck/hosts.h"
 #include "core/map/bottleneck/relieve.h"
 #include "core/map/strategies.h"
-#include "core/memory.h"
-#include "core/parallel.h"
 
 enum { TRIALS = 4, RETREATS = 4, FEWEST_SWEEPS = 40, MOST_SWEEPS = 3000 };
 static const double COST_ALLOWED = 1.03;

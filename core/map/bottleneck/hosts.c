@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/base/memory.h"
 #include "core/map/groups.h"
-#include "core/memory.h"
 
 static const struct level *host_level(const struct hosts *hosts) {
     return &hosts->problem.tree->level[hosts->problem.host_level];

@@ -6,9 +6,9 @@
 
 #include <math.h>
 
+#include "core/base/memory.h"
 #include "core/cut/balance.h"
 #include "core/cut/ties.h"
-#include "core/memory.h"
 
 /* From the first sweep to the last, a part with 1/sharpness less traffic is e times cheaper. */
 static const double FIRST_SHARPNESS = 15, LAST_SHARPNESS = 60;

@@ -2,8 +2,8 @@
 #ifndef MAPCTL_CORE_MAP_BOTTLENECK_RELIEVE_H
 #define MAPCTL_CORE_MAP_BOTTLENECK_RELIEVE_H
 
+#include "core/base/rng.h"
 #include "core/cut/goal.h"
-#include "core/rng.h"
 
 struct relief {
     int sweeps;    /* over the vertices */

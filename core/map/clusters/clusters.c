@@ -2,12 +2,12 @@
  * outside their cluster's home, then outside the nodes above it, and then the cheapest. */
 #include <string.h>
 
+#include "core/base/memory.h"
 #include "core/map/clusters/seats.h"
 #include "core/map/fill.h"
 #include "core/map/groups.h"
 #include "core/map/room.h"
 #include "core/map/strategies.h"
-#include "core/memory.h"
 
 struct score {
     int32_t spilled, split; /* ranks, and the clusters that they belong to */

@@ -1,5 +1,5 @@
+#include "core/base/memory.h"
 #include "core/map/clusters/packing.h"
-#include "core/memory.h"
 
 int64_t packing_book(struct packing *packing, struct node node, int32_t size) {
     int64_t raised = 0;

@@ -1,9 +1,9 @@
 /* Around each overbooked cluster, tries short chains of random moves and swaps that do no harm, and
  * keeps a chain only if it ends in a gain. Chains grow longer and reach further as others fail. */
-#include "core/heap.h"
+#include "core/base/heap.h"
+#include "core/base/memory.h"
+#include "core/base/rng.h"
 #include "core/map/clusters/packing.h"
-#include "core/memory.h"
-#include "core/rng.h"
 
 enum { LONGEST_CHAIN = 32, TRIES = 32, STEPS = 400000, STEPS_PER_CLUSTER = 200 };
 

@@ -1,7 +1,7 @@
 #include "core/map/clusters/seats.h"
 
+#include "core/base/memory.h"
 #include "core/map/clusters/packing.h"
-#include "core/memory.h"
 
 int32_t widest_node(const struct tree *tree, int level) {
     int32_t widest = 0;

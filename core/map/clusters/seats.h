@@ -2,8 +2,8 @@
 #ifndef MAPCTL_CORE_MAP_CLUSTERS_SEATS_H
 #define MAPCTL_CORE_MAP_CLUSTERS_SEATS_H
 
+#include "core/base/members.h"
 #include "core/map/map.h"
-#include "core/members.h"
 
 /* The slots of the largest node of a level. */
 int32_t widest_node(const struct tree *tree, int level);

@@ -1,8 +1,8 @@
 /* A nesting of equal boxes is a chain of shapes from the whole grid down to one cell, each made by
  * dividing a side of the one before by a prime. The best chain is found by dynamic programming. */
+#include "core/base/memory.h"
 #include "core/map/factor.h"
 #include "core/map/grid/grid.h"
-#include "core/memory.h"
 
 /* The best way on from a shape. Shapes are numbered like the cell in their far corner. */
 struct choice {

@@ -2,7 +2,7 @@
 #ifndef MAPCTL_CORE_MAP_GRID_FACES_H
 #define MAPCTL_CORE_MAP_GRID_FACES_H
 
-#include "core/graph.h"
+#include "core/graph/graph.h"
 
 enum { MAX_FACES = 2048, MAX_FLOORS = 8 };
 

@@ -4,10 +4,10 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/base/memory.h"
+#include "core/base/parallel.h"
 #include "core/map/fill.h"
 #include "core/map/strategies.h"
-#include "core/memory.h"
-#include "core/parallel.h"
 
 void grid_free(struct grid *grid) {
     for (int a = 0; a < grid->axes; a++) {

@@ -2,7 +2,7 @@
 #ifndef MAPCTL_CORE_MAP_GRID_GRID_H
 #define MAPCTL_CORE_MAP_GRID_GRID_H
 
-#include "core/tree.h"
+#include "core/machine/tree.h"
 
 enum { MAX_AXES = 27 }; /* of two cells each, they hold more than MAX_VERTICES */
 

@@ -1,9 +1,9 @@
 /* Finds a product of paths, rings and cliques. Two faces of a rank belong to different axes exactly
  * if they span a square. That gives the lines through one rank, the origin, and every other cell
  * then completes a square. A ring of four comes out as two axes of two cells. */
+#include "core/base/memory.h"
 #include "core/map/grid/faces.h"
 #include "core/map/grid/grid.h"
-#include "core/memory.h"
 
 /* An axis as it was walked: the origin is step 0, and from step `turn` on the walk goes the other
  * way from the origin. */

@@ -2,9 +2,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/base/memory.h"
 #include "core/map/grid/slabs.h"
 #include "core/map/node.h"
-#include "core/memory.h"
 
 struct tiling {
     struct planner planner;

@@ -1,8 +1,8 @@
 /* The tilings' model of the traffic: per axis, the mean weight between cells so many steps apart.
  * That one table serves paths, rings, cliques and wide stencils. A diagonal counts for each axis
  * that it crosses. */
+#include "core/base/memory.h"
 #include "core/map/grid/grid.h"
-#include "core/memory.h"
 
 /* Sums the weights into kept[steps + 1], and those of single steps into `surplus` too. */
 static void sum_by_steps(const struct grid *grid, const struct graph *graph, int32_t *position,

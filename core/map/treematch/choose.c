@@ -1,9 +1,9 @@
 /* Groups in each of the ways that apply, and keeps the best. */
 #include <string.h>
 
+#include "core/base/memory.h"
 #include "core/map/factor.h"
 #include "core/map/treematch/grouping.h"
-#include "core/memory.h"
 
 static bool is_even(const struct grouping *grouping) {
     for (int32_t g = 0; g < grouping->groups; g++)

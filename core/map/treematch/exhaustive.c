@@ -2,9 +2,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/base/memory.h"
+#include "core/base/rng.h"
 #include "core/map/treematch/grouping.h"
-#include "core/memory.h"
-#include "core/rng.h"
 
 enum {
     MAX_CANDIDATES = 30000,

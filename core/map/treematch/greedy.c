@@ -1,5 +1,5 @@
+#include "core/base/memory.h"
 #include "core/map/treematch/grouping.h"
-#include "core/memory.h"
 
 struct growth {
     const struct grouping *grouping;

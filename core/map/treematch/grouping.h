@@ -2,7 +2,7 @@
 #ifndef MAPCTL_CORE_MAP_TREEMATCH_GROUPING_H
 #define MAPCTL_CORE_MAP_TREEMATCH_GROUPING_H
 
-#include "core/graph.h"
+#include "core/graph/graph.h"
 
 /* Items are the graph's vertices, and there are as many seats. Seat i takes any item of the same
  * kind as item i. A solution is an array `order`: the item in each seat. */

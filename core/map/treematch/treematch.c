@@ -3,12 +3,12 @@
  * From the slots up, the contents of one level's nodes are the items that are grouped into the
  * nodes above. An item moves as a whole, so it needs a node of the same shape: that is its kind.
  * Empty nodes beside used ones are idle items, which pad the groups. */
+#include "core/base/memory.h"
+#include "core/base/rng.h"
 #include "core/map/fill.h"
 #include "core/map/node.h"
 #include "core/map/strategies.h"
 #include "core/map/treematch/grouping.h"
-#include "core/memory.h"
-#include "core/rng.h"
 
 struct item {
     int32_t first_slot, size;

@@ -1,0 +1,53 @@
+/* The places that a job's ranks may take on a machine under constraints, as a tree of slots. */
+#ifndef MAPCTL_CORE_PLACE_PLAN_H
+#define MAPCTL_CORE_PLACE_PLAN_H
+
+#include "core/machine/machine.h"
+#include "core/map/map.h"
+#include "core/place/seats.h"
+
+/* Borrows the machine and owns the rest; {0} may be freed. */
+struct plan {
+    const struct machine *machine;
+    struct constraints constraints;
+    int32_t ranks;
+    struct tree tree;   /* at least `ranks` slots, of which any may be taken */
+    int host_level;     /* of `tree`, as in struct map_problem */
+    struct seat *seats; /* one per slot, by ascending core */
+    bool shared;        /* some seats are on the same CPUs */
+    int32_t *cores;     /* runs of cores_per_rank ascending logical cores */
+};
+
+/* Fails with the numbers that clash when the ranks do not fit. */
+int plan_build(const struct machine *machine, const struct constraints *constraints, int32_t ranks,
+               const struct notes *notes, struct plan *out, struct error *err);
+void plan_free(struct plan *plan);
+
+static inline int32_t plan_host_of(const struct plan *plan, int32_t slot) {
+    return machine_host_of(plan->machine, plan->seats[slot].core);
+}
+
+/* The slot after the last one on the host of `slot`. */
+static inline int32_t plan_host_end(const struct plan *plan, int32_t slot) {
+    if (plan->host_level < 0) return plan->tree.slots;
+    const struct level *hosts = &plan->tree.level[plan->host_level];
+    return hosts->first[hosts->group[slot] + 1];
+}
+
+/* The index of the allocation's first host, second host, ..., for free(); NULL without memory. */
+int32_t *hosts_by_order(const struct machine *machine);
+
+/* The first `ranks` slots in the order in which a launcher fills them: host after host, as the
+ * allocation lists them. */
+int plan_block_order(const struct plan *plan, int32_t *slot, struct error *err);
+
+/* These give every rank v a slot[v] of the plan's tree, so tree_cost(&plan->tree, graph, slot) is
+ * the cost, and plan->seats[slot[v]].core the rank's core. Where cores are shared by load, several
+ * ranks may have one slot. */
+int plan_default_order(const struct plan *plan, const struct graph *graph, int32_t *slot,
+                       struct error *err);
+/* The plan stands in for the problem's `tree` and `host_level`. */
+int plan_map(const struct plan *plan, const struct strategy *strategy,
+             const struct map_problem *problem, int32_t *slot, struct error *err);
+
+#endif
