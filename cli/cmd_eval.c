@@ -9,9 +9,9 @@
 #include "cli/search_options.h"
 #include "core/base/memory.h"
 #include "core/map/strategies.h"
+#include "formats/launcher/mapping.h"
 #include "formats/partition/parts.h"
 #include "formats/partition/summary.h"
-#include "formats/placement/mapping.h"
 #include "formats/report/report.h"
 
 enum { FORMAT_TEXT, FORMAT_JSON };

@@ -7,10 +7,10 @@
 #include "cli/commands.h"
 #include "cli/task.h"
 #include "core/base/memory.h"
+#include "formats/launcher/placement.h"
+#include "formats/launcher/table.h"
 #include "formats/machine/numbers.h"
 #include "formats/machine/syntax.h"
-#include "formats/placement/placement.h"
-#include "formats/placement/table.h"
 
 enum { CPU_SETS = 64 }; /* of 1,024 CPUs each: more than Linux can have */
 

@@ -2,10 +2,10 @@
 #include "cli/machine_options.h"
 #include "cli/output.h"
 #include "core/base/memory.h"
-#include "formats/machine/allocation.h"
-#include "formats/machine/load.h"
+#include "formats/cluster/yaml.h"
 #include "formats/machine/overview.h"
-#include "formats/machine/yaml.h"
+#include "formats/probe/allocation.h"
+#include "formats/probe/load.h"
 
 typedef int machine_writer(FILE *out, const struct machine *machine, struct error *err);
 

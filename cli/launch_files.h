@@ -4,7 +4,7 @@
 #define MAPCTL_CLI_LAUNCH_FILES_H
 
 #include "cli/options.h"
-#include "formats/placement/formats.h"
+#include "formats/launcher/formats.h"
 
 /* Follows --output and --script. *command is the command up to the program, for free(); it stays
  * NULL for a format that no launcher reads. */

@@ -1,6 +1,6 @@
 #include "cli/machine_options.h"
 
-#include "formats/machine/load.h"
+#include "formats/probe/load.h"
 
 const struct option machine_options[] = {
     {"topology", OPTION_FILE, "FILE", .help = "hwloc XML or synthetic, YAML cluster, or tleaf"},

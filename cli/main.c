@@ -7,8 +7,8 @@
 #include "cli/help.h"
 #include "cli/output.h"
 #include "core/partition/metis.h"
+#include "formats/cluster/yaml.h"
 #include "formats/machine/hwloc.h"
-#include "formats/machine/yaml.h"
 
 static const char *command_name(size_t index) {
     return command_at(index) ? command_at(index)->name : NULL;

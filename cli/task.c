@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "core/base/memory.h"
-#include "formats/machine/allocation.h"
+#include "formats/probe/allocation.h"
 
 /* No launcher clears the variables of one around it, so those that tend to be outside come last. */
 static const struct launcher {

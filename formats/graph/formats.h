@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 #include "core/graph/graph.h"
-#include "formats/lines.h"
+#include "formats/text/lines.h"
 
 struct graph_format;
 

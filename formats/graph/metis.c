@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "core/base/limits.h"
-#include "formats/blocks.h"
 #include "formats/graph/adjacency.h"
 #include "formats/graph/weights.h"
+#include "formats/text/blocks.h"
 
 enum { QUICK_BYTES = 19 };
 

@@ -5,7 +5,7 @@
 #include "core/base/memory.h"
 #include "formats/graph/adjacency.h"
 #include "formats/graph/detect.h"
-#include "formats/graph/labels.h"
+#include "formats/table/labels.h"
 
 void graph_input_free(struct graph_input *input) {
     graph_free(&input->graph);

@@ -4,8 +4,8 @@
 #include "core/base/limits.h"
 #include "core/base/memory.h"
 #include "formats/graph/adjacency.h"
-#include "formats/graph/labels.h"
 #include "formats/graph/weights.h"
+#include "formats/table/labels.h"
 
 struct reader {
     struct lines *in;

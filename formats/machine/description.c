@@ -1,9 +1,9 @@
 #include "formats/machine/description.h"
 
+#include "formats/cluster/yaml.h"
 #include "formats/machine/hwloc.h"
 #include "formats/machine/syntax.h"
 #include "formats/machine/tleaf.h"
-#include "formats/machine/yaml.h"
 
 enum { HEAD_BYTES = 1 << 16 };
 

@@ -3,8 +3,8 @@
 #define MAPCTL_FORMATS_MACHINE_DESCRIPTION_H
 
 #include "core/machine/machine.h"
-#include "formats/lines.h"
 #include "formats/machine/distances.h"
+#include "formats/text/lines.h"
 
 /* Starts as {0}, and is freed also after a failure. */
 struct description {

@@ -3,7 +3,7 @@
 #define MAPCTL_FORMATS_MACHINE_DISTANCES_H
 
 #include "core/machine/tree.h"
-#include "formats/text.h"
+#include "formats/text/text.h"
 
 /* {0} changes nothing. Errors name no file. */
 struct distances {

@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 #include "core/machine/names.h"
-#include "formats/text.h"
+#include "formats/text/text.h"
 
 typedef int hostlist_visitor(void *context, const char *name, struct error *err);
 

@@ -3,7 +3,7 @@
 #define MAPCTL_FORMATS_MACHINE_HWLOC_H
 
 #include "core/machine/host_kind.h"
-#include "formats/lines.h"
+#include "formats/text/lines.h"
 
 /* Each leaves a kind for host_kind_free(), or nothing after a failure. */
 

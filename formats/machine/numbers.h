@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 #include "core/base/error.h"
-#include "formats/text.h"
+#include "formats/text/text.h"
 
 /* Starts as {0} and may be parsed into again and again; free() the items in the end. */
 struct numbers {

@@ -3,9 +3,9 @@
 #include <inttypes.h>
 
 #include "core/base/memory.h"
-#include "formats/json.h"
 #include "formats/machine/hostlist.h"
 #include "formats/machine/numbers.h"
+#include "formats/text/json.h"
 
 /* What ranks can use. */
 struct totals {

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "core/base/limits.h"
-#include "formats/lines.h"
+#include "formats/text/lines.h"
 
 /* Says where a filled error lies, unless it names a file already. Returns -1. */
 static inline int blame(struct error *err, const char *file, long line) {

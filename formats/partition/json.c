@@ -2,9 +2,9 @@
 #include <errno.h>
 
 #include "formats/graph/weights.h"
-#include "formats/json.h"
 #include "formats/partition/formats.h"
 #include "formats/partition/summary.h"
+#include "formats/text/json.h"
 
 static int add_labels(json_t *head, const struct partition_output *output, struct error *err) {
     json_t *labels = json_array();

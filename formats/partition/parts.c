@@ -1,7 +1,7 @@
 #include "formats/partition/parts.h"
 
 #include "formats/graph/weights.h"
-#include "formats/lines.h"
+#include "formats/text/lines.h"
 
 static const char layout[] = "line i holds the cluster of vertex i, counted from 0";
 

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "formats/json.h"
+#include "formats/text/json.h"
 
 void metrics_write_text(FILE *out, const struct partition_metrics *metrics) {
     const long double total = amount_value(metrics->total);

@@ -2,10 +2,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "formats/json.h"
 #include "formats/partition/summary.h"
 #include "formats/report/report.h"
 #include "formats/report/wording.h"
+#include "formats/text/json.h"
 
 static const char *const verdict_names[] = {
     [VERDICT_GAIN] = "gain",

@@ -1,10 +1,10 @@
 /* The targets that read machines. */
 #include <ctype.h>
 
+#include "formats/cluster/yaml.h"
 #include "formats/machine/hostlist.h"
 #include "formats/machine/tleaf.h"
-#include "formats/machine/topology_conf.h"
-#include "formats/machine/yaml.h"
+#include "formats/network/topology_conf.h"
 #include "tests/fuzz/targets.h"
 
 /* Names go unquoted into commands and launchers' files. */

@@ -1,8 +1,8 @@
 /* The target that reads where ranks go: mappings, and lists of clusters. */
-#include "formats/machine/load.h"
+#include "formats/launcher/mapping.h"
+#include "formats/launcher/table.h"
 #include "formats/partition/parts.h"
-#include "formats/placement/mapping.h"
-#include "formats/placement/table.h"
+#include "formats/probe/load.h"
 #include "tests/fuzz/targets.h"
 
 enum { RANKS = 4 };

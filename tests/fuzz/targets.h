@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "formats/lines.h"
+#include "formats/text/lines.h"
 
 /* Two bytes in front of every input, which stand for the options of a command. */
 struct choice {

@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "formats/lines.h"
+#include "formats/text/lines.h"
 #include "tests/unit/unit.h"
 
 static void test_line_endings(void **state) {

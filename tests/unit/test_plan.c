@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "core/machine/levels.h"
-#include "formats/placement/formats.h"
-#include "formats/placement/mapping.h"
+#include "formats/launcher/formats.h"
+#include "formats/launcher/mapping.h"
 #include "tests/unit/unit.h"
 
 enum { TRIALS = 3000, HOSTS = 5, CORES = 14, THREADS = 3, GPUS = 3, RANKS = 48 };

@@ -1,0 +1,158 @@
+#include "formats/launcher/table.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "formats/launcher/formats.h"
+#include "formats/launcher/mapping.h"
+#include "formats/launcher/slurm.h"
+
+#define SIGNATURE "# mapctl table "
+#define RANK_COUNT "# ranks "
+enum { VERSION = 1, SKIP_BYTES = 1 << 14 };
+
+static int write_table(FILE *out, const struct placement *placement, struct error *err) {
+    (void)err;
+    const struct plan *plan = placement->plan;
+    fprintf(out, SIGNATURE "%d\n" RANK_COUNT "%d\n# RANK HOST CORES CPUS%s\n", VERSION, plan->ranks,
+            plan->constraints.gpus ? " GPU" : "");
+    for (int32_t v = 0; v < plan->ranks && !ferror(out); v++) {
+        fprintf(out, "%d %s %s ", v, placement_host(placement, v)->name,
+                placement_ranges(placement, placement_cores(placement, v), ','));
+        fputs(placement_ranges(placement, placement_cpus(placement, v), ','), out);
+        const int gpu = placement_seat(placement, v)->gpu;
+        if (gpu >= 0)
+            fprintf(out, " %s:%d", gpu_vendor_name(placement_kind(placement, v)->gpus[gpu].vendor),
+                    gpu);
+        fputc('\n', out);
+    }
+    return 0;
+}
+
+/* `exec` moves no rank, so the launcher gets the table's hosts as a list. */
+static int launch_table(FILE *out, struct launch *launch, struct error *err) {
+    (void)err;
+    launch->wrapped = true;
+    const struct plan *plan = launch->placement->plan;
+    const bool srun = launch->in_slurm && !machine_is_relative(plan->machine);
+    const bool listed = plan->machine->host_count > 1;
+    if (listed)
+        fprintf(out, "awk '!/^#/ {print $2}' <%s >%s.hosts && ", launch->file, launch->file);
+    if (srun) {
+        if (listed) fprintf(out, "SLURM_HOSTFILE=%s.hosts ", launch->file);
+        srun_begin(out, plan);
+        fprintf(out, "%s --cpu-bind=none", listed ? " --distribution=arbitrary" : "");
+        return 0;
+    }
+    fprintf(out, "mpirun -np %d --bind-to none", plan->ranks);
+    if (listed) fprintf(out, " --hostfile %s.hosts --map-by seq", launch->file);
+    if (plan->constraints.per_thread || plan->constraints.oversubscribe)
+        fputs(" --oversubscribe", out);
+    return 0;
+}
+
+static int read_comment(struct rank_table *table, struct error *err) {
+    struct lines *in = table->in;
+    int64_t version;
+    if (table->versioned && span_starts(in->rest, RANK_COUNT) && !table->declared) {
+        in->rest.at += sizeof RANK_COUNT - 1;
+        return lines_integer(in, "the number of ranks", 1, MAX_VERTICES, &table->declared, err);
+    }
+    if (!span_starts(in->rest, SIGNATURE)) return 0;
+    in->rest.at += sizeof SIGNATURE - 1;
+    table->versioned = true;
+    if (lines_integer(in, "the table's version", 0, INT64_MAX, &version, err) < 0) return -1;
+    if (version == VERSION) return 0;
+    return lines_error(in, err, "use the mapctl that wrote it",
+                       "the table has version %" PRId64 ", not %d", version, VERSION);
+}
+
+static int check_whole(const struct rank_table *table, struct error *err) {
+    const char *hint = "it was cut short or edited: write it again with 'mapctl map'";
+    if (!table->rows) return error_at(err, table->in->path, 0, hint, "the table has no ranks");
+    if (!table->versioned || table->rows == table->declared) return 0;
+    return error_at(err, table->in->path, 0, hint,
+                    "the table has %" PRId64 " ranks, but its header says %" PRId64, table->rows,
+                    table->declared);
+}
+
+int rank_table_next(struct rank_table *table, int64_t *rank, struct error *err) {
+    struct lines *in = table->in;
+    int rc;
+    while ((rc = lines_next_data(in, "", err)) > 0) {
+        in->rest = span_trim(in->rest);
+        if (*in->rest.at != '#') break;
+        if (read_comment(table, err) < 0) return -1;
+    }
+    if (rc <= 0) return rc < 0 ? -1 : check_whole(table, err);
+    if (table->versioned && in->unfinished)
+        return lines_error(in, err, "write it again with 'mapctl map', or end the line",
+                           "the table may be cut short: its last line has no line ending");
+    table->rows++;
+    return lines_integer(in, "the rank", 0, MAX_VERTICES - 1, rank, err) < 0 ? -1 : 1;
+}
+
+static bool starts_number(char c) {
+    return c >= '1' && c <= '9';
+}
+
+/* Whether the block is of whole rows, spelled as mapctl writes them, and none is the rank's. */
+static bool can_skip(struct span block, int64_t rank, int32_t *lines) {
+    int32_t feeds = 0, rows = 0, other_blanks = 0;
+    for (const char *c = block.at; c < block.end - 1; c++) {
+        feeds += c[0] == '\n';
+        rows += (c[0] == '\n') & starts_number(c[1]);
+        other_blanks += (c[0] == '\t') | ((c[0] == '\r') & (c[1] != '\n'));
+    }
+    *lines = feeds + 1;
+    char start[24];
+    const int length = snprintf(start, sizeof start, "\n%" PRId64 " ", rank);
+    return rows == feeds && starts_number(*block.at) && block.end[-1] == '\n' && !other_blanks &&
+           !span_starts(block, start + 1) && !memmem(block.at, span_length(block), start, length);
+}
+
+int rank_table_skip(struct rank_table *table, int64_t rank, struct error *err) {
+    struct lines *in = table->in;
+    while (in->line >= table->examined) {
+        struct span block;
+        int32_t lines;
+        if (lines_peek_whole(in, SKIP_BYTES, &block, err) < 0) return -1;
+        if (!span_length(block)) break;
+        const bool skip = can_skip(block, rank, &lines);
+        table->examined = in->line + lines;
+        if (!skip) break;
+        lines_skip(in, span_length(block));
+        in->line += lines;
+        table->rows += lines;
+    }
+    return 0;
+}
+
+int rank_table_columns(struct rank_table *table, struct rank_row *row, struct error *err) {
+    struct span *rest = &table->in->rest;
+    if (!span_word(rest, &row->host) || !span_word(rest, &row->cores) ||
+        !span_word(rest, &row->cpus))
+        return lines_error(table->in, err, "write a table with 'mapctl map --format table'",
+                           "expected RANK HOST CORES CPUS");
+    if (!span_word(rest, &row->gpu)) row->gpu = span_of("");
+    return lines_end(table->in, err);
+}
+
+static int read_table(struct lines *in, struct mapping *mapping, struct error *err) {
+    struct rank_table table = {.in = in};
+    struct rank_row row;
+    struct interval cores;
+    int64_t rank;
+    int rc;
+    while ((rc = rank_table_next(&table, &rank, err)) > 0) {
+        if (rank_table_columns(&table, &row, err) < 0) return -1;
+        const struct host *host = mapping_host(mapping, row.host, err);
+        if (!host || mapping_extent(mapping, row.cores, &cores, err) < 0 ||
+            mapping_put_on(mapping, rank, host, cores, err) < 0)
+            return -1;
+    }
+    return rc;
+}
+
+const struct placement_format table_format = {"table", .write = write_table, .launch = launch_table,
+                                              .read = read_table};

@@ -1,0 +1,78 @@
+#include "formats/text/text.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct span span_of(const char *text) {
+    return (struct span){text, text + strlen(text)};
+}
+
+bool span_is(struct span span, const char *word) {
+    return span_length(span) == strlen(word) && span_starts(span, word);
+}
+
+bool span_starts(struct span span, const char *prefix) {
+    const size_t length = strlen(prefix);
+    return span_length(span) >= length && strncasecmp(span.at, prefix, length) == 0;
+}
+
+bool span_line(struct span *rest, struct span *line) {
+    if (rest->at == rest->end) return false;
+    const char *feed = memchr(rest->at, '\n', span_length(*rest));
+    *line = (struct span){rest->at, feed ? feed : rest->end};
+    rest->at = feed ? feed + 1 : rest->end;
+    return true;
+}
+
+bool span_word(struct span *rest, struct span *word) {
+    const char *at = rest->at;
+    while (at < rest->end && is_blank(*at)) at++;
+    word->at = at;
+    while (at < rest->end && !is_blank(*at)) at++;
+    word->end = rest->at = at;
+    return word->at < at;
+}
+
+bool span_integer(struct span span, int64_t *value) {
+    if (span.at == span.end) return false;
+    const bool negative = *span.at == '-';
+    if ((negative || *span.at == '+') && ++span.at == span.end) return false;
+    int64_t sum = 0;
+    for (; span.at < span.end; span.at++)
+        if (!is_digit(*span.at) || __builtin_mul_overflow(sum, 10, &sum) ||
+            __builtin_add_overflow(sum, *span.at - '0', &sum))
+            return false;
+    *value = negative ? -sum : sum;
+    return true;
+}
+
+struct number number_of(double value) {
+    if (fabs(value) < 0x1p63 && value == (double)(int64_t)value)
+        return (struct number){{.whole = (int64_t)value}, false};
+    return (struct number){{.real = value}, true};
+}
+
+/* "12.000" and "0.000e+00" as the integers that they are: exactly, and sooner than by strtod(). */
+static struct span without_zero_fraction(struct span span) {
+    const char *point = span.at;
+    while (point < span.end && *point != '.') point++;
+    if (point == span.end) return span;
+    struct span rest = {point + 1, span.end};
+    while (rest.at < rest.end && *rest.at == '0') rest.at++;
+    return rest.at == rest.end || span_is(rest, "e+00") ? (struct span){span.at, point} : span;
+}
+
+bool span_number(struct span span, struct number *number) {
+    number->real = false;
+    if (span_integer(span, &number->value.whole) ||
+        span_integer(without_zero_fraction(span), &number->value.whole))
+        return true;
+    char text[400], *end;
+    const size_t length = span_length(span);
+    if (length == 0 || length >= sizeof text) return false;
+    memcpy(text, span.at, length);
+    text[length] = '\0';
+    *number = number_of(strtod(text, &end));
+    return end == text + length && !strpbrk(text, "xX");
+}
