@@ -21,7 +21,7 @@ ALL_CPPFLAGS := -I. -D_GNU_SOURCE -DMAPCTL_VERSION='"$(VERSION)"' $(CPPFLAGS) \
 ALL_LIBS := $(call package_libs,$(PACKAGES)) -lm $(LDLIBS)
 
 LIBRARY_SOURCES := $(sort $(shell find $(wildcard core formats) -name '*.c'))
-CLI_SOURCES := $(wildcard cli/*.c)
+CLI_SOURCES := $(sort $(shell find cli -name '*.c'))
 UNIT_SOURCES := $(wildcard tests/unit/test_*.c)
 UNIT_SUPPORT := $(filter-out $(UNIT_SOURCES),$(wildcard tests/unit/*.c))
 UNIT_TESTS := $(UNIT_SOURCES:%.c=$(BUILD)/%)

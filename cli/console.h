@@ -2,7 +2,7 @@
 #ifndef MAPCTL_CLI_CONSOLE_H
 #define MAPCTL_CLI_CONSOLE_H
 
-#include "cli/options.h"
+#include "cli/options/options.h"
 
 /* Prints one line of the summary, unless --quiet. */
 void say(const struct call *call, const char *format, ...) PRINTF_LIKE(2, 3);

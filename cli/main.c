@@ -2,10 +2,10 @@
 #include <string.h>
 #include <zlib.h>
 
-#include "cli/commands.h"
+#include "cli/commands/commands.h"
 #include "cli/console.h"
-#include "cli/help.h"
-#include "cli/output.h"
+#include "cli/files/output.h"
+#include "cli/options/help.h"
 #include "core/partition/metis.h"
 #include "formats/cluster/yaml.h"
 #include "formats/machine/hwloc.h"

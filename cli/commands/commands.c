@@ -1,0 +1,20 @@
+#include "cli/commands/commands.h"
+
+/* clang-format off */
+static const struct command *const commands[] = {
+    &map_command,
+    &eval_command,
+    &partition_command,
+    &topology_command,
+    &pattern_command,
+    &record_command,
+    &convert_command,
+    &exec_command,
+    &completion_command,
+    NULL,
+};
+/* clang-format on */
+
+const struct command *command_at(size_t index) {
+    return commands[index];
+}

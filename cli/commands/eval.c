@@ -1,0 +1,216 @@
+#include <ctype.h>
+#include <string.h>
+
+#include "cli/commands/commands.h"
+#include "cli/files/input.h"
+#include "cli/files/output.h"
+#include "cli/options/machine.h"
+#include "cli/options/plan.h"
+#include "cli/options/search.h"
+#include "core/base/memory.h"
+#include "core/map/strategies.h"
+#include "formats/launcher/mapping.h"
+#include "formats/partition/parts.h"
+#include "formats/partition/summary.h"
+#include "formats/report/report.h"
+
+enum { FORMAT_TEXT, FORMAT_JSON };
+
+static const char *format_name(size_t index) {
+    static const char *const names[] = {[FORMAT_TEXT] = "text", [FORMAT_JSON] = "json", NULL};
+    return names[index];
+}
+
+static const struct option eval_options[] = {
+    {"mapping", OPTION_FILE, "FILE", "a mapping to score; give several to compare them",
+     .repeats = true},
+    {"mapping-format", OPTION_CHOICE, .help = "of those files", .choices = mapping_format_name},
+    {"parts", OPTION_FILE, "FILE", .help = "a partition to score: one cluster on each line"},
+    {"format", OPTION_CHOICE, .help = "of the output", .choices = format_name},
+    {"report", OPTION_FILE, "FILE.html", .help = "also write a page with pictures"},
+    {"threads", OPTION_INTEGER, "N", "default: the usable CPUs, at most 16", .min = 1,
+     .max = MAX_THREADS},
+    {0},
+};
+
+/* Either `comparison`, or `part` with `metrics`, holds the result. */
+struct evaluation {
+    const struct call *call;
+    struct graph_input input;
+    struct machine machine;
+    struct comparison comparison;
+    int32_t *part;
+    struct partition_metrics metrics;
+};
+
+static bool is_standard_stream(const char *path) {
+    return !path || strcmp(path, "-") == 0;
+}
+
+static const char *graph_path(const struct call *call) {
+    return call->operand_count ? call->operands[0] : NULL;
+}
+
+/* The first of a table's options that the call has, or NULL. */
+static const char *any_of(const struct call *call, const struct option *table) {
+    while (table->name && !call_has(call, table->name)) table++;
+    return table->name;
+}
+
+static int check_call(const struct call *call, struct error *err) {
+    const bool parts = call_has(call, "parts");
+    if (parts == call_has(call, "mapping"))
+        return error_usage(
+            err, "`mapctl map` writes mappings, `mapctl partition --format parts` partitions",
+            "eval needs either --mapping FILE or --parts FILE");
+    const char *idle = any_of(call, machine_options);
+    if (!idle) idle = any_of(call, plan_options);
+    if (parts && idle)
+        return error_usage(err, "leave it out, or score a --mapping",
+                           "--%s has no effect on the score of --parts", idle);
+    const char *scored = parts ? "parts" : "mapping";
+    int readers = is_standard_stream(graph_path(call));
+    for (int i = 0; call_nth(call, scored, i); i++)
+        readers += is_standard_stream(call_nth(call, scored, i));
+    if (readers > 1)
+        return error_usage(err, "name a file for the other", "only one input can come from stdin");
+    const char *report = call_text(call, "report"), *output = call_text(call, "output");
+    if (report && strcmp(report, output ? output : "-") == 0)
+        return error_usage(err, "give the page a file of its own",
+                           "--report and the scores would both go to '%s'", report);
+    return 0;
+}
+
+static int score_parts(struct evaluation *eval, struct error *err) {
+    const struct graph *graph = &eval->input.graph;
+    eval->part = array_new(graph->n, sizeof *eval->part);
+    if (!eval->part) return error_memory(err);
+    struct lines in;
+    if (lines_open(&in, call_text(eval->call, "parts"), err) < 0) return -1;
+    int32_t parts = 0;
+    const int rc = parts_read(&in, graph->n, eval->part, &parts, err);
+    lines_close(&in);
+    return rc < 0 ? rc : partition_measure(graph, eval->part, parts, NULL, &eval->metrics, err);
+}
+
+static int read_mapping(const struct call *call, int index, const struct plan *plan,
+                        struct score *score, struct error *err) {
+    struct lines in;
+    if (lines_open(&in, call_nth(call, "mapping", index), err) < 0) return -1;
+    int rc = mapping_read(&in, call_choice(call, "mapping-format"), plan, score->core, err);
+    score->name = in.path;
+    lines_close(&in);
+    for (const char *c = score->name; *c && rc == 0; c++)
+        if (iscntrl((unsigned char)*c))
+            rc = error_at(err, score->name, 0, "rename the file",
+                          "a name with control characters cannot be printed");
+    return rc;
+}
+
+static int place_baselines(const struct plan *plan, const struct graph *graph,
+                           struct score baselines[BASELINES], struct error *err) {
+    static const struct strategy round_robin = {.run = map_round_robin, .baseline = true};
+    const struct map_problem problem = {.graph = graph, .search.threads = 1};
+    baselines[BASELINE_DEFAULT].name =
+        plan->constraints.fill == FILL_PACK ? "packed (default)" : "spread (default)";
+    baselines[BASELINE_ROUND_ROBIN].name = "round-robin";
+    if (plan_default_order(plan, graph, baselines[BASELINE_DEFAULT].core, err) < 0 ||
+        plan_map(plan, &round_robin, &problem, baselines[BASELINE_ROUND_ROBIN].core, err) < 0)
+        return -1;
+    for (int b = 0; b < BASELINES; b++)
+        for (int32_t v = 0; v < graph->n; v++)
+            baselines[b].core[v] = plan->seats[baselines[b].core[v]].core;
+    return 0;
+}
+
+static int compare_mappings(struct evaluation *eval, const struct plan *plan, struct error *err) {
+    const struct graph *graph = &eval->input.graph;
+    int given = 0;
+    while (call_nth(eval->call, "mapping", given)) given++;
+    struct score *scores = array_new((size_t)given + BASELINES, sizeof *scores);
+    eval->comparison = (struct comparison){graph, &eval->machine, scores, .given = given};
+    if (!scores) return error_memory(err);
+    for (int i = 0; i < given + BASELINES; i++) {
+        scores[i].core = array_new(graph->n, sizeof *scores[i].core);
+        if (!scores[i].core) return error_memory(err);
+        if (i < given && read_mapping(eval->call, i, plan, &scores[i], err) < 0) return -1;
+    }
+    if (place_baselines(plan, graph, scores + given, err) < 0) return -1;
+    return comparison_judge(&eval->comparison, plan, call_threads(eval->call), err);
+}
+
+static int score_mappings(struct evaluation *eval, struct error *err) {
+    struct constraints constraints;
+    struct plan plan = {0};
+    if (call_constraints(eval->call, &eval->machine, &constraints, err) < 0 ||
+        plan_build(&eval->machine, &constraints, eval->input.graph.n, &eval->call->notes, &plan,
+                   err) < 0)
+        return -1;
+    const int rc = compare_mappings(eval, &plan, err);
+    plan_free(&plan);
+    return rc;
+}
+
+static int write_scores(FILE *out, const void *context, struct error *err) {
+    const struct evaluation *eval = context;
+    if (call_choice(eval->call, "format") == FORMAT_JSON)
+        return eval->part ? partition_write_json(out, &eval->metrics, err)
+                          : comparison_write_json(out, &eval->comparison, err);
+    if (eval->part)
+        metrics_write_text(out, &eval->metrics);
+    else
+        comparison_write_text(out, &eval->comparison);
+    return 0;
+}
+
+static int write_page(FILE *out, const struct evaluation *eval, struct error *err) {
+    const char *path = graph_path(eval->call);
+    const struct subject subject = {is_standard_stream(path) ? "stdin" : basename(path),
+                                    eval->input.labels};
+    return eval->part ? partition_write_page(out, &subject, &eval->input.graph, eval->part,
+                                             &eval->metrics, err)
+                      : comparison_write_page(out, &subject, &eval->comparison, err);
+}
+
+static int output_scores(const struct evaluation *eval, struct error *err) {
+    return output_write(call_text(eval->call, "output"), write_scores, eval, err);
+}
+
+/* The scores go out when the page is written but not yet in place, so that neither appears if the
+ * other fails. */
+static int write_page_and_scores(FILE *out, const void *context, struct error *err) {
+    if (write_page(out, context, err) < 0) return -1;
+    if (fflush(out) != 0 || ferror(out)) return 0; /* output_write() names the cause */
+    return output_scores(context, err);
+}
+
+static int run_eval(const struct call *call, struct error *err) {
+    struct evaluation eval = {.call = call};
+    const char *report = call_text(call, "report");
+    int rc = check_call(call, err);
+    if (rc == 0) rc = input_read(call, graph_path(call), INPUT_GRAPH, &eval.input, err);
+    if (rc == 0)
+        rc = call_has(call, "parts") ? score_parts(&eval, err) : score_mappings(&eval, err);
+    if (rc == 0 && eval.input.estimated)
+        note(&call->notes, "these figures are estimates, as the stream lacks the edges between "
+                           "clusters; give eval the graph itself");
+    if (rc == 0)
+        rc = report ? output_write(report, write_page_and_scores, &eval, err)
+                    : output_scores(&eval, err);
+    free(eval.part);
+    partition_metrics_free(&eval.metrics);
+    comparison_free(&eval.comparison);
+    machine_free(&eval.machine);
+    graph_input_free(&eval.input);
+    return rc;
+}
+
+const struct command eval_command = {
+    .name = "eval",
+    .operands = "[GRAPH]",
+    .summary = "Score mappings or a partition, and show where the traffic goes",
+    .example = "mapctl eval traffic.graph --mapping job.map --hierarchy 4:2:8 --report job.html",
+    .options = {eval_options, output_options, input_options, machine_options, plan_options},
+    .max_operands = 1,
+    .run = run_eval,
+};

@@ -1,0 +1,56 @@
+#include "cli/launch/job.h"
+
+#include <signal.h>
+#include <spawn.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "core/base/memory.h"
+
+/* What users and batch systems send to a job. */
+static const int passed_signals[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGTERM,
+                                     SIGUSR1, SIGUSR2, SIGALRM, SIGXCPU};
+
+static int spawn(char *const *program, const sigset_t *mask, pid_t *child) {
+    posix_spawnattr_t attributes;
+    int failure = posix_spawnattr_init(&attributes);
+    if (failure) return failure;
+    posix_spawnattr_setsigmask(&attributes, mask);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+    failure = posix_spawnp(child, program[0], NULL, &attributes, program, environ);
+    posix_spawnattr_destroy(&attributes);
+    return failure;
+}
+
+/* A key at the terminal has reached the job already, and mpirun takes a second Ctrl-C as the order
+ * to quit without cleaning up. */
+static bool is_from_keyboard(const siginfo_t *info) {
+    return info->si_code == SI_KERNEL && (info->si_signo == SIGINT || info->si_signo == SIGQUIT);
+}
+
+int job_run(char *const *program, int *status) {
+    sigset_t awaited, before;
+    sigemptyset(&awaited);
+    sigaddset(&awaited, SIGCHLD);
+    for (size_t i = 0; i < COUNT_OF(passed_signals); i++) sigaddset(&awaited, passed_signals[i]);
+    signal(SIGCHLD, SIG_DFL); /* if it were inherited as ignored, the status would be lost */
+    sigprocmask(SIG_BLOCK, &awaited, &before);
+    pid_t child;
+    const int failure = spawn(program, &before, &child);
+    while (!failure && waitpid(child, status, WNOHANG) == 0) {
+        siginfo_t info;
+        const int received = sigwaitinfo(&awaited, &info);
+        if (received > 0 && received != SIGCHLD && !is_from_keyboard(&info)) kill(child, received);
+    }
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    return failure;
+}
+
+int job_exit_status(int status) {
+    if (WIFEXITED(status)) return WEXITSTATUS(status);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0}); /* the job's core file is the one to keep */
+    signal(WTERMSIG(status), SIG_DFL);
+    raise(WTERMSIG(status));
+    return 128 + WTERMSIG(status);
+}

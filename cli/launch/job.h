@@ -1,0 +1,14 @@
+/* Runs another program as if it had been started in mapctl's place. */
+#ifndef MAPCTL_CLI_LAUNCH_JOB_H
+#define MAPCTL_CLI_LAUNCH_JOB_H
+
+#include "core/base/error.h"
+
+/* Waits for `program`, which shares the streams and the environment, and passes signals on to it.
+ * Fills *status as waitpid() does. Returns 0, or the errno that kept it from starting. */
+int job_run(char *const *program, int *status);
+
+/* The exit status of a job. If a signal ended it, the same signal now ends mapctl. */
+int job_exit_status(int status);
+
+#endif

@@ -1,0 +1,115 @@
+#include "cli/launch/launch_files.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "cli/files/output.h"
+
+#define TABLE_SUFFIX ".map"
+
+struct files {
+    const struct call *call;
+    const struct placement_format *format;
+    const struct placement *placement;
+    char path[PATH_MAX]; /* of the output; empty unless it is a regular file */
+    bool with_table;     /* the command names a table beside it */
+    char *command;
+};
+
+/* Also finds the file that the shell has redirected stdout to, unless it holds other output. */
+static void find_path(const char *output, char path[PATH_MAX]) {
+    if (!output || strcmp(output, "-") == 0) output = "/dev/stdout";
+    struct stat status;
+    const bool exists = stat(output, &status) == 0;
+    if (exists && !S_ISREG(status.st_mode)) return;
+    if (!exists || (strncmp(output, "/dev/", 5) != 0 && strncmp(output, "/proc/", 6) != 0))
+        snprintf(path, PATH_MAX, "%s%s", output[0] == '-' ? "./" : "", output);
+    else if (status.st_size || !realpath(output, path))
+        path[0] = '\0';
+}
+
+/* One word for the shell, for free(); NULL when memory runs out. */
+static char *quoted(const char *text) {
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./";
+    if (!text[strspn(text, plain)]) return strdup(text);
+    char *word = malloc(4 * strlen(text) + 3), *end = word;
+    if (!word) return NULL;
+    for (*end++ = '\''; *text; text++)
+        if (*text == '\'')
+            end = stpcpy(end, "'\\''");
+        else
+            *end++ = *text;
+    stpcpy(end, "'");
+    return word;
+}
+
+static int compose_command(struct files *files, struct error *err) {
+    size_t size;
+    char *file = quoted(files->path[0] ? files->path : "FILE"),
+         *self = quoted(program_invocation_name);
+    FILE *out = open_memstream(&files->command, &size);
+    struct launch launch = {files->placement, file, getenv("SLURM_JOB_ID"), &files->call->notes,
+                            false};
+    int rc = file && self && out ? placement_launch(files->format, out, &launch, err)
+                                 : error_memory(err);
+    files->with_table = launch.wrapped && files->format != &table_format;
+    if (rc == 0 && launch.wrapped)
+        fprintf(out, " %s exec --mapping %s%s --", self, file,
+                files->with_table ? TABLE_SUFFIX : "");
+    const bool failed = out && ferror(out);
+    /* When its last allocation fails, fclose() succeeds and leaves no text. */
+    if (out && (fclose(out) != 0 || failed || !files->command) && rc == 0) rc = error_memory(err);
+    free(file);
+    free(self);
+    return rc;
+}
+
+static int write_script(FILE *out, const void *command, struct error *err) {
+    (void)err;
+    fprintf(out, "#!/bin/sh\n%s \"$@\"\n", (const char *)command);
+    return 0;
+}
+
+static int add_script(const struct files *files, struct error *err) {
+    const char *script = call_text(files->call, "script");
+    return script ? output_write(script, write_script, files->command, err) : 0;
+}
+
+/* Each file is written while the one before it is complete but not yet in place, so that a failure
+ * leaves the old set. output_write() reports a stream that has failed. */
+static int write_table(FILE *out, const void *context, struct error *err) {
+    const struct files *files = context;
+    if (table_format.write(out, files->placement, err) < 0) return -1;
+    return fflush(out) != 0 || ferror(out) ? 0 : add_script(files, err);
+}
+
+static int write_all(FILE *out, const void *context, struct error *err) {
+    const struct files *files = context;
+    if (files->format->write(out, files->placement, err) < 0) return -1;
+    if (fflush(out) != 0 || ferror(out) || !files->path[0]) return 0;
+    char table[PATH_MAX + sizeof TABLE_SUFFIX];
+    snprintf(table, sizeof table, "%s" TABLE_SUFFIX, files->path);
+    return files->with_table ? output_write(table, write_table, files, err)
+                             : add_script(files, err);
+}
+
+int launch_files_write(const struct call *call, const struct placement_format *format,
+                       const struct placement *placement, char **command, struct error *err) {
+    struct files files = {.call = call, .format = format, .placement = placement};
+    const char *output = call_text(call, "output");
+    if (format->launch) find_path(output, files.path);
+    int rc = format->launch ? compose_command(&files, err) : 0;
+    *command = files.command;
+    if (rc == 0 && call_has(call, "script") && !files.path[0])
+        rc = error_usage(err, "give -o FILE and a format that a launcher reads",
+                         "--script needs a file to launch from");
+    if (rc == 0 && files.with_table && !files.path[0])
+        note(&call->notes,
+             "the launch also needs the table FILE" TABLE_SUFFIX ": give -o FILE to get both");
+    return rc < 0 ? -1 : output_write(output, write_all, &files, err);
+}

@@ -1,0 +1,25 @@
+#include "cli/options/machine.h"
+
+#include "formats/probe/load.h"
+
+const struct option machine_options[] = {
+    {"topology", OPTION_FILE, "FILE", .help = "hwloc XML or synthetic, YAML cluster, or tleaf"},
+    {"hierarchy", OPTION_TEXT, "A:B:C", .help = "the whole machine, top level first: 32:2:16"},
+    {"nodes", OPTION_INTEGER, "N", "this many hosts (default: the job's allocation)", .min = 1,
+     .max = MAX_HOSTS},
+    {"hosts", OPTION_TEXT, "LIST", .help = "these hosts, as in 'n[01-04]'"},
+    {"network", OPTION_FILE, "FILE", .help = "Slurm's topology.conf, or 'none'"},
+    {"distances", OPTION_TEXT, "LIST", .help = "per level: 100:10:1, or host=100,package=10"},
+    {0},
+};
+
+int call_machine(const struct call *call, bool find_gpus, struct machine *out, struct error *err) {
+    const struct machine_request request = {.topology = call_text(call, "topology"),
+                                            .hierarchy = call_text(call, "hierarchy"),
+                                            .hosts = call_text(call, "hosts"),
+                                            .network = call_text(call, "network"),
+                                            .distances = call_text(call, "distances"),
+                                            .nodes = (int32_t)call_integer(call, "nodes", 0),
+                                            .find_gpus = find_gpus};
+    return machine_load(&request, &call->notes, out, err);
+}
