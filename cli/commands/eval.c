@@ -119,7 +119,7 @@ static int place_baselines(const struct plan *plan, const struct graph *graph,
         return -1;
     for (int b = 0; b < BASELINES; b++)
         for (int32_t v = 0; v < graph->n; v++)
-            baselines[b].core[v] = plan->seats[baselines[b].core[v]].core;
+            baselines[b].core[v] = plan->bindings[baselines[b].core[v]].core;
     return 0;
 }
 

@@ -34,7 +34,7 @@ static const struct {
 };
 
 /* One rank's row. */
-struct binding {
+struct rank_binding {
     char host[MAX_NAME_BYTES + 1];
     struct numbers cores, cpus;
     size_t vendor;
@@ -43,7 +43,7 @@ struct binding {
 
 static const char remake[] = "write the table again with 'mapctl map'";
 
-static int read_gpu(const struct lines *in, struct span text, struct binding *binding,
+static int read_gpu(const struct lines *in, struct span text, struct rank_binding *binding,
                     struct error *err) {
     const char *colon = memchr(text.at, ':', span_length(text));
     if (colon && span_integer((struct span){colon + 1, text.end}, &binding->gpu) &&
@@ -53,7 +53,7 @@ static int read_gpu(const struct lines *in, struct span text, struct binding *bi
     return lines_error(in, err, remake, "'%.*s' is not a GPU such as nvidia:0", SHOWN(text));
 }
 
-static int read_row(struct rank_table *table, struct binding *binding, struct error *err) {
+static int read_row(struct rank_table *table, struct rank_binding *binding, struct error *err) {
     struct rank_row row;
     if (binding->host[0]) return lines_error(table->in, err, remake, "the rank is placed twice");
     if (rank_table_columns(table, &row, err) < 0 ||
@@ -65,7 +65,7 @@ static int read_row(struct rank_table *table, struct binding *binding, struct er
 }
 
 /* Reads to the end, so that every rank notices a table that was cut short. */
-static int find_binding(struct lines *in, const struct task *task, struct binding *binding,
+static int find_binding(struct lines *in, const struct task *task, struct rank_binding *binding,
                         struct error *err) {
     struct rank_table table = {.in = in};
     int64_t rank;
@@ -88,7 +88,8 @@ static int find_binding(struct lines *in, const struct task *task, struct bindin
 }
 
 /* The kernel drops the CPUs that it will not give without a word, so ask what it gave. */
-static int bind_cpus(const struct task *task, const struct binding *binding, struct error *err) {
+static int bind_cpus(const struct task *task, const struct rank_binding *binding,
+                     struct error *err) {
     const struct numbers *cpus = &binding->cpus;
     cpu_set_t wanted[CPU_SETS] = {0}, given[CPU_SETS] = {0};
     for (int32_t i = 0; i < cpus->count; i++) CPU_SET_S(cpus->items[i], sizeof wanted, wanted);
@@ -102,7 +103,7 @@ static int bind_cpus(const struct task *task, const struct binding *binding, str
     return 0;
 }
 
-static int set_variables(const struct binding *binding, struct error *err) {
+static int set_variables(const struct rank_binding *binding, struct error *err) {
     char number[24];
     snprintf(number, sizeof number, "%d", binding->cores.count);
     int rc = setenv("OMP_NUM_THREADS", number, false) | setenv("OMP_PLACES", "cores", false) |
@@ -124,7 +125,7 @@ static int run_exec(const struct call *call, struct error *err) {
                            "exec needs --mapping FILE");
     struct task task;
     struct lines in;
-    struct binding binding = {.gpu = -1};
+    struct rank_binding binding = {.gpu = -1};
     if (task_find(call_text(call, "rank-variable"), &task, err) < 0 ||
         lines_open(&in, call_text(call, "mapping"), err) < 0)
         return -1;

@@ -80,7 +80,7 @@ static void summarise(const struct call *call, const struct placement_format *fo
     const long double before = amount_value(placement->default_cost);
     const long double saved = before - amount_value(placement->cost);
     say(call, "placed %d ranks on a machine of %d host%s and %d cores", placement->plan->ranks,
-        machine->host_count, machine->host_count == 1 ? "" : "s", machine->tree.slots);
+        machine->host_count, machine->host_count == 1 ? "" : "s", machine->tree.leaves);
     say(call, "cost %s, default order %s, gain %.1Lf%%%s", amount_text(placement->cost).text,
         amount_text(placement->default_cost).text, before > 0 ? 100 * saved / before : 0,
         placement->estimated ? " (estimates: the clusters came without their cut edges)" : "");

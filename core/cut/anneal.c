@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "core/base/memory.h"
-#include "core/cut/ties.h"
+#include "core/cut/gain_table.h"
 
 enum { SAMPLE = 256, BATCH = 64 };
 
@@ -25,10 +25,10 @@ struct account {
 
 struct annealer {
     const struct cut_graph *graph;
-    const struct goal *goal;
+    const struct bounds *bounds;
     int32_t *part;
     float *price;
-    struct ties ties;
+    struct gain_table gains;
     struct hint *hint;
     struct account *account;
     int32_t *active, active_count; /* the vertices that have a chance to move */
@@ -37,28 +37,28 @@ struct annealer {
     uint32_t noise;
 };
 
-static inline float penalty(const struct account *account, float change) {
+static inline float excess_cost(const struct account *account, float change) {
     const float above = account->above + change, below = account->below + change;
     const float excess = (above > 0 ? above : 0) + (below < 0 ? below : 0);
     return excess * excess;
 }
 
-static inline float toll(const struct annealer *a, int32_t p, float change) {
-    return a->stiffness * (penalty(&a->account[p], change) - penalty(&a->account[p], 0));
+static inline float penalty(const struct annealer *a, int32_t p, float change) {
+    return a->stiffness * (excess_cost(&a->account[p], change) - excess_cost(&a->account[p], 0));
 }
 
 static void settle(struct annealer *a, int32_t p) {
     struct account *account = &a->account[p];
     const float shift = a->price[p] / (2 * a->stiffness);
-    account->above = (float)(account->load - a->goal->most[p]) + shift;
-    account->below = (float)(account->load - a->goal->least[p]) + shift;
-    account->enter = toll(a, p, a->mean_size) / a->mean_size;
-    account->leave = toll(a, p, -a->mean_size) / a->mean_size;
+    account->above = (float)(account->load - a->bounds->most[p]) + shift;
+    account->below = (float)(account->load - a->bounds->least[p]) + shift;
+    account->enter = penalty(a, p, a->mean_size) / a->mean_size;
+    account->leave = penalty(a, p, -a->mean_size) / a->mean_size;
 }
 
 /* Prices follow the force that it takes to hold each part within its bounds. */
 static void reprice(struct annealer *a, float rate) {
-    for (int32_t p = 0; p < a->goal->parts; p++) {
+    for (int32_t p = 0; p < a->bounds->parts; p++) {
         settle(a, p);
         const struct account *account = &a->account[p];
         const float excess = fmaxf(account->above, 0) + fminf(account->below, 0);
@@ -80,13 +80,13 @@ static inline float draw(uint32_t *noise) {
 static void move(struct annealer *a, int32_t v, int32_t to) {
     const struct cut_graph *graph = a->graph;
     const int32_t from = a->part[v];
-    ties_move(&a->ties, v, to);
+    gains_move(&a->gains, v, to);
     a->account[from].load -= graph->size[v];
     a->account[to].load += graph->size[v];
     settle(a, from);
     settle(a, to);
-    if (a->ties.dense.n) return;
-    const float distance = (float)goal_distance(a->goal, from, to);
+    if (a->gains.dense.n) return;
+    const float distance = (float)bounds_distance(a->bounds, from, to);
     for (int32_t e = graph->start[v], end = graph->start[v + 1]; e < end; e++) {
         const int32_t u = graph->to[e], p = a->part[u];
         const int32_t pull = 1 + (p == from) - 2 * (p == to);
@@ -96,27 +96,27 @@ static void move(struct annealer *a, int32_t v, int32_t to) {
 
 /* Finds v's best move, and makes it if it costs less than `allowance`. */
 static inline void visit(struct annealer *a, int32_t v, float allowance) {
-    struct ties *ties = &a->ties;
-    ties_find(ties, v, a->cheapest);
+    struct gain_table *gains = &a->gains;
+    gains_find(gains, v, a->cheapest);
     const int32_t from = a->part[v];
     const float size = (float)a->graph->size[v];
     float best = FLT_MAX, least = FLT_MAX;
     int32_t chosen = 0;
-    for (int32_t i = 1; i < ties->count; i++) {
-        const float total = ties->loss[i] + toll(a, ties->part[i], size);
+    for (int32_t i = 1; i < gains->count; i++) {
+        const float total = gains->loss[i] + penalty(a, gains->part[i], size);
         chosen = total < best ? i : chosen;
         best = total < best ? total : best;
-        least = ties->loss[i] < least ? ties->loss[i] : least;
+        least = gains->loss[i] < least ? gains->loss[i] : least;
     }
     if (chosen == 0) least = 0;
-    a->hint[v] = (struct hint){least, ties->part[chosen]};
-    best += toll(a, from, -size);
+    a->hint[v] = (struct hint){least, gains->part[chosen]};
+    best += penalty(a, from, -size);
     /* A part that has shrunk to nothing has no neighbours left to grow back from. */
     const int64_t left = a->account[from].load - a->graph->size[v];
-    if (!(best < allowance) || left < a->goal->least[from] / 2) return;
-    const float loss = ties->loss[chosen];
+    if (!(best < allowance) || left < a->bounds->least[from] / 2) return;
+    const float loss = gains->loss[chosen];
     a->hint[v] = (struct hint){(least < 0 ? least : 0) - loss, from};
-    move(a, v, ties->part[chosen]);
+    move(a, v, gains->part[chosen]);
 }
 
 /* Most vertices are passed over on their hints alone, in batches and without a branch. The margin
@@ -125,7 +125,7 @@ static void sweep(struct annealer *a) {
     const float margin = 2 * a->stiffness * a->mean_size;
     int32_t chosen[BATCH] = {0};
     float allowance[BATCH] = {0};
-    const bool all = a->ties.dense.n > 0;
+    const bool all = a->gains.dense.n > 0;
     for (int32_t first = 0; first < a->active_count; first += BATCH) {
         int32_t count = 0;
         uint32_t noise = a->noise;
@@ -133,9 +133,9 @@ static void sweep(struct annealer *a) {
         for (int32_t i = first; i < end; i++) {
             const int32_t v = chosen[count] = a->active[i];
             const struct hint hint = a->hint[v];
-            const float tolls = a->account[a->part[v]].leave + a->account[hint.target].enter;
+            const float penalties = a->account[a->part[v]].leave + a->account[hint.target].enter;
             const float drawn = allowance[count] = a->temperature * draw(&noise);
-            count += all | (hint.loss + (tolls - margin) * (float)a->graph->size[v] < drawn);
+            count += all | (hint.loss + (penalties - margin) * (float)a->graph->size[v] < drawn);
         }
         a->noise = noise;
         for (int32_t i = 0; i < count; i++) visit(a, chosen[i], allowance[i]);
@@ -149,14 +149,14 @@ static void list_active(struct annealer *a) {
     int32_t count = 0;
     for (int32_t v = 0; v < a->graph->n; v++) {
         a->active[count] = v;
-        const float tolls = a->account[a->part[v]].leave + enter;
-        count += a->hint[v].loss + tolls * (float)a->graph->size[v] < reach || a->ties.dense.n;
+        const float penalties = a->account[a->part[v]].leave + enter;
+        count += a->hint[v].loss + penalties * (float)a->graph->size[v] < reach || a->gains.dense.n;
     }
     a->active_count = count;
 }
 
 /* Fills the hints, and lists the border as active. Returns the weight between the parts. */
-static double survey(struct annealer *a) {
+static double scan_gains(struct annealer *a) {
     const struct cut_graph *graph = a->graph;
     int64_t twice = 0;
     for (int32_t v = 0; v < graph->n; v++) {
@@ -169,10 +169,10 @@ static double survey(struct annealer *a) {
         if (!foreign) continue;
         twice += foreign;
         a->active[a->active_count++] = v;
-        ties_find(&a->ties, v, a->part[v]);
-        for (int32_t i = 1; i < a->ties.count; i++)
-            if (i == 1 || a->ties.loss[i] < a->hint[v].loss)
-                a->hint[v] = (struct hint){a->ties.loss[i], a->ties.part[i]};
+        gains_find(&a->gains, v, a->part[v]);
+        for (int32_t i = 1; i < a->gains.count; i++)
+            if (i == 1 || a->gains.loss[i] < a->hint[v].loss)
+                a->hint[v] = (struct hint){a->gains.loss[i], a->gains.part[i]};
     }
     return (double)twice / 2;
 }
@@ -202,11 +202,11 @@ static float first_temperature(const struct annealer *a, double heat) {
  * cancels that pull. */
 static float crowding(const struct annealer *a, double cut) {
     double total = 0, squares = 0;
-    for (int32_t p = 0; p < a->goal->parts; p++) {
+    for (int32_t p = 0; p < a->bounds->parts; p++) {
         total += (double)a->account[p].load;
         squares += (double)a->account[p].load * (double)a->account[p].load;
     }
-    const double apart = a->goal->tree ? a->goal->tree->level[0].distance : 1;
+    const double apart = a->bounds->tree ? a->bounds->tree->level[0].distance : 1;
     return (float)(apart * cut / fmax(1, total * total - squares));
 }
 
@@ -217,7 +217,7 @@ static void cool(struct annealer *a, double cut, struct schedule schedule) {
     const float soft = 0.15F * hot / (a->mean_size * a->mean_size);
     const int sweeps = schedule.sweeps, quench = 3 + sweeps / 32;
     for (int s = 0; s < sweeps + quench; s++) {
-        if (s < sweeps && s % 4 == 0 && search_expired(a->goal->search)) s = sweeps;
+        if (s < sweeps && s % 4 == 0 && search_expired(a->bounds->search)) s = sweeps;
         const float done = s < sweeps ? (float)s / (float)sweeps : 1;
         const float quenched = s < sweeps ? 0 : (float)(s + 1 - sweeps) / (float)quench;
         a->temperature = hot * (1 - 0.9F * done) * (1.01F - quenched);
@@ -228,24 +228,24 @@ static void cool(struct annealer *a, double cut, struct schedule schedule) {
     }
 }
 
-bool anneal(const struct cut_graph *graph, const struct goal *goal, struct schedule schedule,
+bool anneal(const struct cut_graph *graph, const struct bounds *bounds, struct schedule schedule,
             struct rng *rng, float *price, int32_t *part) {
     struct annealer a = {.graph = graph,
-                         .goal = goal,
+                         .bounds = bounds,
                          .part = part,
                          .price = price,
                          .hint = array_new(graph->n, sizeof *a.hint),
-                         .account = array_new(goal->parts, sizeof *a.account),
+                         .account = array_new(bounds->parts, sizeof *a.account),
                          .active = array_new(graph->n, sizeof *a.active),
                          .mean_size = fmaxf(1, (float)cut_graph_size(graph) / (float)graph->n),
                          .noise = (uint32_t)rng_next(rng)};
-    const bool ok = a.hint && a.account && a.active && ties_init(&a.ties, graph, goal, part);
+    const bool ok = a.hint && a.account && a.active && gains_init(&a.gains, graph, bounds, part);
     if (ok) {
         for (int32_t v = 0; v < graph->n; v++) a.account[part[v]].load += graph->size[v];
-        const double cut = survey(&a);
+        const double cut = scan_gains(&a);
         if (cut > 0) cool(&a, cut, schedule);
     }
-    ties_free(&a.ties);
+    gains_free(&a.gains);
     free(a.hint);
     free(a.account);
     free(a.active);

@@ -4,7 +4,7 @@
 #define MAPCTL_CORE_CUT_ANNEAL_H
 
 #include "core/base/rng.h"
-#include "core/cut/goal.h"
+#include "core/cut/bounds.h"
 
 struct schedule {
     int sweeps;  /* over the vertices */
@@ -17,7 +17,7 @@ struct schedule {
 
 /* Leaves the parts near their bounds, and perhaps at a higher cost. `price` has an entry per part:
  * what a unit of size costs there. It starts as zeros or as an earlier call left it. */
-bool anneal(const struct cut_graph *graph, const struct goal *goal, struct schedule schedule,
+bool anneal(const struct cut_graph *graph, const struct bounds *bounds, struct schedule schedule,
             struct rng *rng, float *price, int32_t *part);
 
 #endif

@@ -4,8 +4,8 @@
 #include <math.h>
 
 #include "core/base/memory.h"
+#include "core/cut/gain_table.h"
 #include "core/cut/queue.h"
-#include "core/cut/ties.h"
 
 /* A part in Dijkstra's search for a chain. */
 struct stop {
@@ -17,7 +17,7 @@ struct stop {
 
 struct balancer {
     const struct cut_graph *graph;
-    const struct goal *goal;
+    const struct bounds *bounds;
     const float *price;
     int32_t *part;
     int64_t *load;
@@ -25,7 +25,7 @@ struct balancer {
     struct stop *stop;
     int32_t *reached, reached_count;
     struct queue queue;
-    struct ties ties;
+    struct gain_table gains;
 };
 
 static void reach(struct balancer *b, int32_t p, float cost, int32_t vertex) {
@@ -41,18 +41,18 @@ static void reach(struct balancer *b, int32_t p, float cost, int32_t vertex) {
 static void expand(struct balancer *b, int32_t p, int32_t sink) {
     const int32_t arrived = b->stop[p].vertex;
     const int32_t origin = arrived < 0 ? p : b->part[arrived];
-    if (origin != p) ties_move(&b->ties, arrived, p);
+    if (origin != p) gains_move(&b->gains, arrived, p);
     for (int32_t v = b->stop[p].head; v >= 0; v = b->next[v]) {
         if (b->graph->size[v] == 0) continue;
-        ties_find(&b->ties, v, sink);
-        for (int32_t i = 1; i < b->ties.count; i++) {
-            const int32_t q = b->ties.part[i];
+        gains_find(&b->gains, v, sink);
+        for (int32_t i = 1; i < b->gains.count; i++) {
+            const int32_t q = b->gains.part[i];
             const float net =
-                b->ties.loss[i] + (b->price[q] - b->price[p]) * (float)b->graph->size[v];
+                b->gains.loss[i] + (b->price[q] - b->price[p]) * (float)b->graph->size[v];
             reach(b, q, b->stop[p].cost + (net > 0 ? net : 0) + 1, v);
         }
     }
-    if (origin != p) ties_move(&b->ties, arrived, origin);
+    if (origin != p) gains_move(&b->gains, arrived, origin);
 }
 
 static void relink(struct balancer *b, int32_t v, int32_t to) {
@@ -63,7 +63,7 @@ static void relink(struct balancer *b, int32_t v, int32_t to) {
     b->next[v] = b->stop[to].head;
     b->stop[to].head = v;
     b->load[to] += b->graph->size[v];
-    ties_move(&b->ties, v, to);
+    gains_move(&b->gains, v, to);
 }
 
 /* Sends a vertex from `source` toward a part whose load is below its entry of `bound`. `sink` is
@@ -90,15 +90,15 @@ static void send(struct balancer *b, int32_t source, const int64_t *bound, int32
 
 static int64_t total_excess(const struct balancer *b) {
     int64_t total = 0;
-    for (int32_t p = 0; p < b->goal->parts; p++)
-        total += llabs(goal_excess(b->goal, p, b->load[p]));
+    for (int32_t p = 0; p < b->bounds->parts; p++)
+        total += llabs(bounds_excess(b->bounds, p, b->load[p]));
     return total;
 }
 
 /* Moves load from parts above `from` to parts below `to`, while there are both. A part gets no
  * more turns than it has load to give, as chains of unequal vertices need not help. */
 static void drain(struct balancer *b, const int64_t *from, const int64_t *to) {
-    const int32_t parts = b->goal->parts;
+    const int32_t parts = b->bounds->parts;
     for (int32_t p = 0, sink = 0; p < parts; p++)
         for (int64_t before = INT64_MAX; b->load[p] > from[p] && b->load[p] < before;) {
             while (sink < parts && b->load[sink] >= to[sink]) sink++;
@@ -108,14 +108,14 @@ static void drain(struct balancer *b, const int64_t *from, const int64_t *to) {
         }
 }
 
-bool balance(const struct cut_graph *graph, const struct goal *goal, const float *price,
+bool balance(const struct cut_graph *graph, const struct bounds *bounds, const float *price,
              int32_t *part, bool *balanced) {
-    const size_t parts = (size_t)goal->parts;
+    const size_t parts = (size_t)bounds->parts;
     struct balancer b = {.graph = graph,
-                         .goal = goal,
+                         .bounds = bounds,
                          .price = price,
                          .part = part,
-                         .load = goal_loads(goal, graph, part),
+                         .load = bounds_loads(bounds, graph, part),
                          .next = array_new(graph->n, sizeof *b.next),
                          .stop = array_new(parts, sizeof *b.stop),
                          .reached = array_new(parts, sizeof *b.reached),
@@ -123,7 +123,7 @@ bool balance(const struct cut_graph *graph, const struct goal *goal, const float
                                    array_new(parts, sizeof *b.queue.place), 0}};
     bool ok = b.load && b.next && b.stop && b.reached && b.queue.entry && b.queue.place;
     *balanced = ok && total_excess(&b) == 0;
-    if (ok && !*balanced) ok = ties_init(&b.ties, graph, goal, part);
+    if (ok && !*balanced) ok = gains_init(&b.gains, graph, bounds, part);
     if (ok && !*balanced) {
         for (size_t p = 0; p < parts; p++) b.stop[p].head = -1;
         for (int32_t v = graph->n - 1; v >= 0; v--) {
@@ -131,13 +131,13 @@ bool balance(const struct cut_graph *graph, const struct goal *goal, const float
             b.stop[part[v]].head = v;
         }
         for (int round = 0; round < 4 && total_excess(&b) > 0; round++) {
-            drain(&b, goal->most, goal->least);
-            drain(&b, goal->most, goal->most);
-            drain(&b, goal->least, goal->least);
+            drain(&b, bounds->most, bounds->least);
+            drain(&b, bounds->most, bounds->most);
+            drain(&b, bounds->least, bounds->least);
         }
         *balanced = total_excess(&b) == 0;
     }
-    ties_free(&b.ties);
+    gains_free(&b.gains);
     free(b.load);
     free(b.next);
     free(b.stop);

@@ -24,7 +24,7 @@ struct attempt {
 /* The tries on one level. */
 struct fork {
     const struct cut_graph *graph;
-    const struct goal *goal;
+    const struct bounds *bounds;
     struct branching branching;
     bool finest;
     uint64_t seed;
@@ -37,7 +37,7 @@ static bool best_of(struct fork fork, struct attempt *out);
 /* A large graph skips a level, which would be the largest of all that stay in memory. */
 static bool shrink(const struct fork *fork, struct rng *rng, struct coarse *out) {
     const struct cut_graph *graph = fork->graph;
-    const int32_t parts = fork->goal->parts;
+    const int32_t parts = fork->bounds->parts;
     const int64_t largest = 1 + cut_graph_size(graph) / parts / CLUSTERS_PER_PART;
     if (graph->n / VERTICES_PER_PART < parts) return true;
     if (!coarsen(graph, NULL, largest, rng, out)) return false;
@@ -46,7 +46,7 @@ static bool shrink(const struct fork *fork, struct rng *rng, struct coarse *out)
     struct coarse next;
     const bool ok = coarsen(&out->graph, NULL, largest, rng, &next);
     if (next.graph.n > 0) {
-        for (int32_t v = 0; v < graph->n; v++) out->cluster[v] = next.cluster[out->cluster[v]];
+        for (int32_t v = 0; v < graph->n; v++) out->vertex[v] = next.vertex[out->vertex[v]];
         const struct cut_graph skipped = out->graph;
         out->graph = next.graph;
         next.graph = skipped;
@@ -73,27 +73,27 @@ static bool try_once(void *context, size_t index, int worker) {
     (void)worker;
     const struct fork *fork = context;
     const struct cut_graph *graph = fork->graph;
-    const struct goal *goal = fork->goal;
+    const struct bounds *bounds = fork->bounds;
     struct attempt *attempt = &fork->attempts[index];
     attempt->cost = INFINITY;
-    if (index > 0 && search_expired(goal->search)) return true;
+    if (index > 0 && search_expired(bounds->search)) return true;
     struct rng rng = rng_stream(fork->seed, index);
     struct coarse coarse = {0};
     bool ok = shrink(fork, &rng, &coarse), balanced = true;
     const bool coarsest = coarse.graph.n == 0;
     if (ok)
-        ok = coarsest ? split(graph, goal, goal->parts, SPLIT_STARTS, &rng, attempt->part)
+        ok = coarsest ? split(graph, bounds, bounds->parts, SPLIT_STARTS, &rng, attempt->part)
                       : cut_coarse(*fork, &coarse, &rng, attempt);
     coarse_free(&coarse);
     const struct schedule schedule = {fork->branching.sweeps, coarsest ? FIRST_HEAT : LATER_HEAT};
-    ok = ok && anneal(graph, goal, schedule, &rng, attempt->price, attempt->part) &&
-         (!fork->finest || balance(graph, goal, attempt->price, attempt->part, &balanced));
-    if (ok && balanced) attempt->cost = goal_cost(goal, graph, attempt->part);
+    ok = ok && anneal(graph, bounds, schedule, &rng, attempt->price, attempt->part) &&
+         (!fork->finest || balance(graph, bounds, attempt->price, attempt->part, &balanced));
+    if (ok && balanced) attempt->cost = bounds_cost(bounds, graph, attempt->part);
     return ok;
 }
 
 static bool best_of(struct fork fork, struct attempt *out) {
-    const size_t n = (size_t)fork.graph->n, parts = (size_t)fork.goal->parts;
+    const size_t n = (size_t)fork.graph->n, parts = (size_t)fork.bounds->parts;
     const int tries = (int)fmin(fork.branching.tries, MOST_TRIES), threads = fork.threads;
     fork.attempts = out;
     if (tries < 2) return try_once(&fork, 0, 0);
@@ -119,12 +119,12 @@ static bool best_of(struct fork fork, struct attempt *out) {
     return ok;
 }
 
-bool branch(const struct cut_graph *graph, const struct goal *goal, struct branching branching,
+bool branch(const struct cut_graph *graph, const struct bounds *bounds, struct branching branching,
             uint64_t seed, int threads, int32_t *part) {
-    struct attempt best = {part, array_new(goal->parts, sizeof *best.price), 0};
+    struct attempt best = {part, array_new(bounds->parts, sizeof *best.price), 0};
     const bool ok =
         best.price &&
-        best_of((struct fork){graph, goal, branching, true, seed, threads, NULL}, &best);
+        best_of((struct fork){graph, bounds, branching, true, seed, threads, NULL}, &best);
     free(best.price);
     return ok;
 }

@@ -3,7 +3,7 @@
 #ifndef MAPCTL_CORE_CUT_BRANCH_H
 #define MAPCTL_CORE_CUT_BRANCH_H
 
-#include "core/cut/goal.h"
+#include "core/cut/bounds.h"
 
 struct branching {
     double tries;  /* on the finest level; a fraction carries over to the next */
@@ -12,7 +12,7 @@ struct branching {
 };
 
 /* The result keeps the bounds if balance() can make it. */
-bool branch(const struct cut_graph *graph, const struct goal *goal, struct branching branching,
+bool branch(const struct cut_graph *graph, const struct bounds *bounds, struct branching branching,
             uint64_t seed, int threads, int32_t *part);
 
 #endif

@@ -60,36 +60,36 @@ static void join(struct joining *job, struct rng *rng) {
 bool coarsen(const struct cut_graph *fine, const int32_t *label, int64_t largest, struct rng *rng,
              struct coarse *out) {
     const int32_t n = fine->n;
-    *out = (struct coarse){.cluster = array_new(n, sizeof *out->cluster)};
+    *out = (struct coarse){.vertex = array_new(n, sizeof *out->vertex)};
     struct joining job = {fine, label, array_new(n, sizeof *job.leader),
                           array_new(n, sizeof *job.size), (float)largest};
-    bool ok = out->cluster && job.leader && job.size;
+    bool ok = out->vertex && job.leader && job.size;
     int32_t count = 0;
     if (ok) {
         join(&job, rng);
         for (int32_t v = 0; v < n; v++)
-            if (job.leader[v] < 0 || job.leader[v] == v) out->cluster[v] = count++;
+            if (job.leader[v] < 0 || job.leader[v] == v) out->vertex[v] = count++;
         for (int32_t v = 0; v < n; v++)
-            if (job.leader[v] >= 0) out->cluster[v] = out->cluster[job.leader[v]];
+            if (job.leader[v] >= 0) out->vertex[v] = out->vertex[job.leader[v]];
     }
     free(job.leader);
     free(job.size);
     if (ok && count < n - n / 5) {
         out->part = array_new(count, sizeof *out->part);
-        ok = out->part && cut_graph_contract(fine, out->cluster, count, &out->graph);
-        for (int32_t v = 0; ok && label && v < n; v++) out->part[out->cluster[v]] = label[v];
+        ok = out->part && cut_graph_contract(fine, out->vertex, count, &out->graph);
+        for (int32_t v = 0; ok && label && v < n; v++) out->part[out->vertex[v]] = label[v];
     }
     if (!ok) coarse_free(out);
     return ok;
 }
 
 void coarse_project(const struct coarse *coarse, int32_t n, int32_t *part) {
-    for (int32_t v = 0; v < n; v++) part[v] = coarse->part[coarse->cluster[v]];
+    for (int32_t v = 0; v < n; v++) part[v] = coarse->part[coarse->vertex[v]];
 }
 
 void coarse_free(struct coarse *coarse) {
     cut_graph_free(&coarse->graph);
-    free(coarse->cluster);
+    free(coarse->vertex);
     free(coarse->part);
     *coarse = (struct coarse){0};
 }

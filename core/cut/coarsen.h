@@ -8,8 +8,8 @@
 /* {0} may be freed. */
 struct coarse {
     struct cut_graph graph;
-    int32_t *cluster; /* the coarse vertex of each fine one */
-    int32_t *part;    /* of each coarse vertex */
+    int32_t *vertex; /* the coarse vertex of each fine one */
+    int32_t *part;   /* of each coarse vertex */
 };
 
 /* Joins vertices along heavy edges into clusters of at most `largest` in size. With `label`, only

@@ -9,7 +9,7 @@
 
 struct population {
     const struct cut_graph *graph;
-    const struct goal *goal;
+    const struct bounds *bounds;
     struct budget budget;
     uint64_t seed;
     int generation;
@@ -27,12 +27,12 @@ struct budget budget_for(double work) {
 /* The fewest parts that can hold the graph or, for every second member, up to twice as many: it
  * may pay to leave room unused, but never to fill two parts that would fit in one. */
 static int32_t parts_to_fill(const struct population *all, size_t index, struct rng *rng) {
-    const struct goal *goal = all->goal;
+    const struct bounds *bounds = all->bounds;
     int32_t parts = 0;
-    for (int64_t left = cut_graph_size(all->graph); parts < goal->parts && left > 0; parts++)
-        left -= goal->most[parts];
+    for (int64_t left = cut_graph_size(all->graph); parts < bounds->parts && left > 0; parts++)
+        left -= bounds->most[parts];
     if (index % 2 == 0 && parts > 0) parts += index ? 1 + rng_below(rng, parts) : parts;
-    return parts < 1 || parts >= goal->parts || goal->least[parts] > 0 ? goal->parts : parts;
+    return parts < 1 || parts >= bounds->parts || bounds->least[parts] > 0 ? bounds->parts : parts;
 }
 
 static bool breed(void *context, size_t index, int worker) {
@@ -42,12 +42,12 @@ static bool breed(void *context, size_t index, int worker) {
     struct rng rng = rng_stream(all->seed, (uint64_t)all->generation * count + index);
     struct candidate *child = &all->child[index];
     child->score = INFINITY;
-    if (search_expired(all->goal->search)) return true;
+    if (search_expired(all->bounds->search)) return true;
     if (all->member[index].score == INFINITY)
-        return cycle_fresh(all->graph, all->goal, parts_to_fill(all, index, &rng), sweeps, &rng,
+        return cycle_fresh(all->graph, all->bounds, parts_to_fill(all, index, &rng), sweeps, &rng,
                            child);
     const struct candidate *mate = &all->member[(index + 1 + rng_below(&rng, count - 1)) % count];
-    return cycle_from(all->graph, all->goal, all->member[index].part, mate->part, sweeps, &rng,
+    return cycle_from(all->graph, all->bounds, all->member[index].part, mate->part, sweeps, &rng,
                       child);
 }
 
@@ -93,22 +93,22 @@ static bool search(struct population *all, const struct candidate *start, int th
     return true;
 }
 
-bool evolve(const struct cut_graph *graph, const struct goal *goal, struct budget budget,
+bool evolve(const struct cut_graph *graph, const struct bounds *bounds, struct budget budget,
             uint64_t seed, int threads, int32_t *part) {
     struct candidate start = {part, 0};
-    if (!goal_score(goal, graph, part, &start.score)) return false;
+    if (!bounds_score(bounds, graph, part, &start.score)) return false;
     if (start.score == 0) return true;
     const size_t n = (size_t)graph->n, count = (size_t)budget.population;
     struct candidate *candidates = array_new(2 * count, sizeof *candidates);
     int32_t *parts = array_new(2 * count * n, sizeof *parts);
     bool ok = candidates && parts;
     if (ok) {
-        struct population all = {graph, goal, budget, seed, 0, candidates, candidates + count};
+        struct population all = {graph, bounds, budget, seed, 0, candidates, candidates + count};
         for (size_t i = 0; i < count; i++) {
             all.member[i] = (struct candidate){parts + i * n, INFINITY};
             all.child[i].part = parts + (count + i) * n;
             /* Bisection cannot see distances between parts. */
-            if (goal->tree) offer(&all, (int)i, &start);
+            if (bounds->tree) offer(&all, (int)i, &start);
         }
         ok = search(&all, &start, threads);
         if (ok && candidates->score < start.score) memcpy(part, candidates->part, n * sizeof *part);

@@ -6,7 +6,7 @@
 #include "core/cut/bisect.h"
 
 struct splitting {
-    const struct goal *goal;
+    const struct bounds *bounds;
     int starts;
     struct rng *rng;
 };
@@ -32,16 +32,16 @@ static bool halve_in_order(const struct cut_graph *graph, int64_t size, int32_t 
  * fair share, it takes as much as each bisection still to come. */
 static bool halve(const struct splitting *job, const struct cut_graph *graph, int32_t first,
                   int32_t middle, int32_t end, int32_t *side) {
-    const struct goal *goal = job->goal;
+    const struct bounds *bounds = job->bounds;
     const int64_t total = cut_graph_size(graph);
-    const int64_t left = sum(goal->most, first, middle), right = sum(goal->most, middle, end);
-    const int64_t low = clamp(sum(goal->least, first, middle), 0, total),
+    const int64_t left = sum(bounds->most, first, middle), right = sum(bounds->most, middle, end);
+    const int64_t low = clamp(sum(bounds->least, first, middle), 0, total),
                   high = clamp(left, 0, total);
     const int64_t least = clamp(total - right, low, high);
-    const int64_t most = clamp(total - sum(goal->least, middle, end), low, high);
+    const int64_t most = clamp(total - sum(bounds->least, middle, end), low, high);
     const double share = (double)left / fmax(1, (double)left + (double)right);
     const int64_t fair = clamp(llround(share * (double)total), least, most);
-    if (search_expired(goal->search)) return halve_in_order(graph, fair, side);
+    if (search_expired(bounds->search)) return halve_in_order(graph, fair, side);
     const int to_come = (int)ceil(log2(end - first));
     return bisect(graph, fair - (fair - least) / to_come, fair + (most - fair) / to_come,
                   job->starts, job->rng, side);
@@ -71,9 +71,9 @@ static bool split_range(const struct splitting *job, const struct cut_graph *gra
     return ok;
 }
 
-bool split(const struct cut_graph *graph, const struct goal *goal, int32_t parts, int starts,
+bool split(const struct cut_graph *graph, const struct bounds *bounds, int32_t parts, int starts,
            struct rng *rng, int32_t *part) {
     for (int32_t v = 0; v < graph->n; v++) part[v] = 0;
-    const struct splitting job = {goal, starts, rng};
+    const struct splitting job = {bounds, starts, rng};
     return parts < 2 || split_range(&job, graph, 0, parts, part);
 }

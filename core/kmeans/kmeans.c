@@ -8,7 +8,7 @@
 #include "core/base/memory.h"
 #include "core/base/parallel.h"
 #include "core/kmeans/seeding.h"
-#include "core/partition/bounds.h"
+#include "core/partition/load_bounds.h"
 #include "core/partition/methods.h"
 
 /* A run has converged when at most one row in SETTLED changes its cluster. */
@@ -21,7 +21,7 @@ static const struct {
 struct kmeans {
     const struct partition_problem *problem;
     struct sparse_rows rows;
-    struct bounds bounds;
+    struct load_bounds bounds;
     bool bounded;
     int32_t *part, *next;      /* by row: its cluster, and the one that this step gives it */
     double *distance, *second; /* by row: to its next centre, and to the runner-up */
@@ -260,7 +260,7 @@ static void release(struct kmeans *kmeans) {
                             kmeans->size,   kmeans->mean,    kmeans->hits};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) free(arrays[i]);
     members_free(&kmeans->members);
-    bounds_free(&kmeans->bounds);
+    load_bounds_free(&kmeans->bounds);
 }
 
 static int find_centres(const struct sparse_rows *rows, int32_t parts, struct partition *result,
@@ -288,7 +288,7 @@ int partition_kmeans(const struct partition_problem *problem, struct partition *
                             .workers = search->threads < problem->parts ? search->threads
                                                                         : problem->parts};
     int rc = sparse_rows_build(problem->rows, problem->graph->n, &kmeans.rows, err);
-    if (rc == 0 && kmeans.bounded) rc = bounds_build(problem, &kmeans.bounds, err);
+    if (rc == 0 && kmeans.bounded) rc = load_bounds_build(problem, &kmeans.bounds, err);
     if (rc == 0 && !allocate(&kmeans)) rc = error_memory(err);
     out->inertia = INFINITY;
     for (int i = 0; rc == 0 && i < efforts[search->effort].runs; i++) {

@@ -85,7 +85,7 @@ static int add_host_levels(struct machine *machine, int32_t *key, struct error *
             const struct host *host = &machine->hosts[h];
             const struct tree *tree = &machine->kinds[host->kind].tree;
             const int l = done[host->kind] - 1;
-            for (int32_t c = 0; c < tree->slots; c++)
+            for (int32_t c = 0; c < tree->leaves; c++)
                 key[host->first_core + c] = l < 0 ? 0 : tree->level[l].group[c];
         }
         rc = level_add(&machine->tree, id, key, err);
@@ -99,7 +99,7 @@ int machine_assemble(struct machine *machine, const struct network *network, str
     struct fabric fabric = {.uplink = network->switches.uplink,
                             .tier = array_new(switches, sizeof *fabric.tier),
                             .first_host = array_new(switches, sizeof *fabric.first_host)};
-    int32_t *key = array_new(machine->tree.slots, sizeof *key);
+    int32_t *key = array_new(machine->tree.leaves, sizeof *key);
     int rc = key && fabric.tier && fabric.first_host ? 0 : error_memory(err);
     if (rc == 0) rc = measure_fabric(machine, &fabric, err);
     if (rc == 0 && fabric.tiers)

@@ -14,7 +14,7 @@ int host_kind_new(struct host_kind *kind, int32_t cores, int32_t cpus, int32_t g
                                .cores = array_new(cores, sizeof *kind->cores),
                                .cpus = array_new(cpus, sizeof *kind->cpus),
                                .gpus = array_new(gpus, sizeof *kind->gpus),
-                               .tree.slots = cores};
+                               .tree.leaves = cores};
     if (kind->cores && kind->cpus && kind->gpus) return 0;
     host_kind_free(kind);
     return error_memory(err);

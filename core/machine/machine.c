@@ -33,7 +33,7 @@ int machine_check_room(const struct machine *machine, int32_t hosts, int32_t cor
     const char *smaller = "describe only the hosts that the job uses";
     if (hosts > MAX_HOSTS - machine->host_count)
         return error_set(err, smaller, "more hosts than the limit of %d", MAX_HOSTS);
-    if ((int64_t)hosts * cores_each > MAX_CORES - machine->tree.slots)
+    if ((int64_t)hosts * cores_each > MAX_CORES - machine->tree.leaves)
         return error_set(err, smaller, "more cores than the limit of %d", MAX_CORES);
     return 0;
 }
@@ -53,7 +53,7 @@ int machine_add_host(struct machine *machine, struct host host, struct error *er
         return error_set(err, "name each host once", "host '%s' is listed twice", host.name);
     host.name = machine->names.text[host.order];
     machine->hosts[machine->host_count++] = host;
-    machine->tree.slots += cores;
+    machine->tree.leaves += cores;
     return 0;
 }
 

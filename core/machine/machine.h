@@ -11,7 +11,7 @@ struct host {
     int32_t max_ranks;  /* the tasks that the allocation grants here; 0 for no limit */
     int32_t order;      /* its place in the allocation, by which launchers deal out ranks */
     int32_t uplink;     /* while the machine is built: its switch in the network, or -1 */
-    int32_t first_core; /* its first slot in the machine's tree */
+    int32_t first_core; /* its first leaf in the machine's tree */
 };
 
 /* Owns everything it points to; {0} may be freed. */
@@ -19,7 +19,7 @@ struct machine {
     int32_t host_count, kind_count;
     struct host *hosts; /* in the tree's order, which switches can set apart from `order` */
     struct host_kind *kinds;
-    struct tree tree;   /* one slot per core, counted depth-first, with the distances in force */
+    struct tree tree;   /* one leaf per core, counted depth-first, with the distances in force */
     int host_level;     /* the tree's level whose groups are the hosts; -1 with one host */
     bool assumed;       /* some host's cores are a guess; the user has been told */
     struct names names; /* of the hosts, numbered by `order` */

@@ -69,10 +69,10 @@ static bool cut_parent(void *context, size_t index, int worker) {
     for (int32_t i = 0; part && i < count; i++) part[i] = job->child[vertex[i]];
     const bool whole = count == job->graph.n;
     bool ok = part && parts_choose(job->tree, job->search, groups, true, count, part, &parts);
-    parts.goal.linked = job->level <= job->host_level;
+    parts.bounds.linked = job->level <= job->host_level;
     ok = ok &&
          (whole || cut_graph_extract(&job->graph, job->parent, &job->members, parent, &own)) &&
-         evolve(whole ? &job->graph : &own, &parts.goal, job->budget, seed_for(job, parent),
+         evolve(whole ? &job->graph : &own, &parts.bounds, job->budget, seed_for(job, parent),
                 job->threads, part);
     for (int32_t i = 0; ok && i < count; i++) job->child[vertex[i]] = parts.group[part[i]].id;
     cut_graph_free(&own);
@@ -93,18 +93,18 @@ static bool refine_across(struct multisection *job) {
     bool ok =
         parts_choose(job->tree, job->search, groups, false, job->graph.n, job->child, &parts) &&
         first;
-    for (int32_t p = 0; ok && p < parts.goal.parts; p++)
+    for (int32_t p = 0; ok && p < parts.bounds.parts; p++)
         first[p] = tree->level[job->level].first[parts.group[p].id];
-    ok = ok && tree_select(&upper, first, parts.goal.parts, &between, &err) == 0;
+    ok = ok && tree_select(&upper, first, parts.bounds.parts, &between, &err) == 0;
     if (ok && between.depth > 1) {
         const double below = tree->level[job->level].distance - step(tree, job->level);
         const double unit = between.level[between.depth - 1].distance - below;
         for (int l = 0; l < between.depth; l++)
             between.level[l].distance = (between.level[l].distance - below) / unit;
-        parts.goal.tree = &between;
-        parts.goal.linked = job->level <= job->host_level;
-        ok = evolve(&job->graph, &parts.goal, job->budget, seed_for(job, -1), job->search->threads,
-                    job->child);
+        parts.bounds.tree = &between;
+        parts.bounds.linked = job->level <= job->host_level;
+        ok = evolve(&job->graph, &parts.bounds, job->budget, seed_for(job, -1),
+                    job->search->threads, job->child);
     }
     for (int32_t v = 0; ok && v < job->graph.n; v++) job->child[v] = parts.group[job->child[v]].id;
     tree_free(&between);
@@ -137,7 +137,7 @@ static bool cut_levels(struct multisection *job, double work) {
     const struct tree *tree = job->tree;
     memset(job->parent, 0, job->graph.n * sizeof *job->parent);
     job->above = -1;
-    for (int l = 0; l < tree->depth && tree->level[l].count < tree->slots; l++) {
+    for (int l = 0; l < tree->depth && tree->level[l].count < tree->leaves; l++) {
         if (step(tree, l) == 0) continue;
         search_progress(job->search, "mapping", (double)l / tree->depth);
         job->level = l;
@@ -184,7 +184,7 @@ int map_multisection_from(const struct map_problem *problem, int32_t *slot, stru
     bool ok =
         cut_graph_import(problem->graph, false, problem->search.threads, original, &job.graph);
     for (size_t v = 0; ok && v < n; v++) start[v] = slot[original[v]];
-    ok = ok && members_sort(start, job.graph.n, job.tree->slots, &by_slot);
+    ok = ok && members_sort(start, job.graph.n, job.tree->leaves, &by_slot);
     job.in_order = by_slot.vertex;
     ok = ok && improve(&job, problem, original, slot);
     members_free(&by_slot);

@@ -14,7 +14,7 @@ struct node {
 #define ROOT_NODE ((struct node){-1, 0})
 
 static inline int32_t node_count(const struct tree *tree, int level) {
-    return level < 0 ? 1 : level == tree->depth ? tree->slots : tree->level[level].count;
+    return level < 0 ? 1 : level == tree->depth ? tree->leaves : tree->level[level].count;
 }
 
 /* The node of a level that holds a slot. */
@@ -25,7 +25,7 @@ static inline struct node node_at(const struct tree *tree, int level, int32_t sl
 
 /* Its first slot; for the group past a level's last, the number of slots. */
 static inline int32_t node_first(const struct tree *tree, struct node node) {
-    if (node.level < 0) return node.group * tree->slots;
+    if (node.level < 0) return node.group * tree->leaves;
     return node.level == tree->depth ? node.group : tree->level[node.level].first[node.group];
 }
 

@@ -3,14 +3,14 @@
 #define MAPCTL_CORE_MAP_PARTS_H
 
 #include "core/base/heap.h"
-#include "core/cut/goal.h"
+#include "core/cut/bounds.h"
 #include "core/map/node.h"
 
 /* {0} may be freed. */
 struct parts {
     struct keyed *group; /* each part's, with its size */
-    int64_t *bounds;
-    struct goal goal;
+    int64_t *sizes;
+    struct bounds bounds;
 };
 
 /* Takes the groups that `count` vertices are in, given in `part`, and turns those into parts. With

@@ -15,7 +15,7 @@ enum {
 };
 
 struct chains {
-    struct ledger *ledger;
+    struct partition_state *state;
     int32_t kind;
     bool sheds;  /* the cluster at the search's root is too full, not too light */
     bool wander; /* the search skips edges at random, to find another chain than the last */
@@ -28,28 +28,28 @@ struct chains {
 
 /* The load that a cluster at the far end of a chain can take or give. */
 static int64_t slack_of(const struct chains *chains, int32_t p) {
-    const struct ledger *ledger = chains->ledger;
-    const size_t at = bounds_at(ledger->bounds, p, chains->kind);
-    return chains->sheds ? ledger->bounds->most[at] - ledger->load[at]
-                         : ledger->load[at] - ledger->bounds->least[at];
+    const struct partition_state *state = chains->state;
+    const size_t at = load_bounds_at(state->bounds, p, chains->kind);
+    return chains->sheds ? state->bounds->most[at] - state->load[at]
+                         : state->load[at] - state->bounds->least[at];
 }
 
 /* Queues the unseen clusters next to v. Returns the one behind v's heaviest edge that can end the
  * chain, if any. */
 static int32_t look_around(struct chains *chains, int32_t v, int32_t *count) {
-    struct ledger *ledger = chains->ledger;
-    const struct graph *graph = ledger->graph;
-    const int32_t p = ledger->part[v];
+    struct partition_state *state = chains->state;
+    const struct graph *graph = state->graph;
+    const int32_t p = state->part[v];
     struct keyed end = {0, NO_CLUSTER};
-    ledger->work -= 1 + (int64_t)(graph->start[v + 1] - graph->start[v]);
+    state->work -= 1 + (int64_t)(graph->start[v + 1] - graph->start[v]);
     for (size_t e = graph->start[v]; e < graph->start[v + 1]; e++) {
-        const int32_t q = ledger->part[graph->to[e]], mover = chains->sheds ? v : graph->to[e];
+        const int32_t q = state->part[graph->to[e]], mover = chains->sheds ? v : graph->to[e];
         if (q == p || (chains->parent[q] != NO_CLUSTER && chains->parent[q] != p)) continue;
         const int64_t load = vertex_load(graph, mover, chains->kind);
         const bool ends = load <= slack_of(chains, q) && graph_weight(graph, e) > end.key;
         if (!load || (!ends && chains->parent[q] == p)) continue;
         if (chains->wander && rng_below(&chains->rng, 2)) continue;
-        if (!ledger_may_leave(ledger, mover)) continue;
+        if (!state_may_leave(state, mover)) continue;
         if (chains->parent[q] == NO_CLUSTER) chains->parent[chains->queue[(*count)++] = q] = p;
         if (ends) end = (struct keyed){graph_weight(graph, e), q};
     }
@@ -58,17 +58,17 @@ static int32_t look_around(struct chains *chains, int32_t v, int32_t *count) {
 
 /* Searches breadth first. Sets *count to the clusters queued, and returns the chain's far end. */
 static int32_t find_chain(struct chains *chains, int32_t root, int32_t *count) {
-    const struct ledger *ledger = chains->ledger;
+    const struct partition_state *state = chains->state;
     struct keyed best = {0, NO_CLUSTER};
     chains->parent[chains->queue[0] = root] = root;
     *count = 1;
     for (int32_t i = 0; i < *count && best.id == NO_CLUSTER; i++) {
         const int32_t p = chains->queue[i];
-        for (int32_t v = ledger->head[p]; v != NO_VERTEX; v = ledger->next[v]) {
+        for (int32_t v = state->head[p]; v != NO_VERTEX; v = state->next[v]) {
             const int32_t q = look_around(chains, v, count);
             if (q == NO_CLUSTER) continue;
-            const double gain = pull_of(ledger->graph, ledger->part, v, q) -
-                                pull_of(ledger->graph, ledger->part, v, p);
+            const double gain =
+                pull_of(state->graph, state->part, v, q) - pull_of(state->graph, state->part, v, p);
             if (best.id == NO_CLUSTER || gain > best.key) best = (struct keyed){gain, q};
         }
     }
@@ -82,26 +82,26 @@ static void offer(struct chains *chains, int32_t v, double gain) {
 
 /* Moves the vertices of p that gain most, as far as q has room. Returns the load moved. */
 static int64_t shift(struct chains *chains, int32_t p, int32_t q, int64_t wanted) {
-    struct ledger *ledger = chains->ledger;
-    const struct graph *graph = ledger->graph;
+    struct partition_state *state = chains->state;
+    const struct graph *graph = state->graph;
     chains->heap.count = 0;
-    for (int32_t v = ledger->head[p]; v != NO_VERTEX; v = ledger->next[v]) {
-        const double pull = pull_of(graph, ledger->part, v, q);
-        chains->gain[v] = pull - pull_of(graph, ledger->part, v, p);
-        if (pull > 0 || !ledger->connected) offer(chains, v, chains->gain[v]);
-        ledger->work -= 1 + (int64_t)(graph->start[v + 1] - graph->start[v]);
+    for (int32_t v = state->head[p]; v != NO_VERTEX; v = state->next[v]) {
+        const double pull = pull_of(graph, state->part, v, q);
+        chains->gain[v] = pull - pull_of(graph, state->part, v, p);
+        if (pull > 0 || !state->connected) offer(chains, v, chains->gain[v]);
+        state->work -= 1 + (int64_t)(graph->start[v + 1] - graph->start[v]);
     }
     int64_t moved = 0;
     while (moved < wanted && chains->heap.count) {
         const struct keyed top = heap_pop(&chains->heap);
         const int32_t v = top.id;
         const int64_t load = vertex_load(graph, v, chains->kind);
-        if (ledger->part[v] != p || top.key != chains->gain[v] || !load) continue;
-        if (!ledger_fits(ledger, v, q) || !ledger_may_leave(ledger, v)) continue;
-        ledger_move(ledger, v, q);
+        if (state->part[v] != p || top.key != chains->gain[v] || !load) continue;
+        if (!state_fits(state, v, q) || !state_may_leave(state, v)) continue;
+        state_move(state, v, q);
         moved += load;
         for (size_t e = graph->start[v]; e < graph->start[v + 1]; e++)
-            if (ledger->part[graph->to[e]] == p)
+            if (state->part[graph->to[e]] == p)
                 offer(chains, graph->to[e],
                       chains->gain[graph->to[e]] + 2 * graph_weight(graph, e));
     }
@@ -112,7 +112,7 @@ static int64_t shift(struct chains *chains, int32_t p, int32_t q, int64_t wanted
 static void use_a_chain(struct chains *chains, int32_t root, int64_t wanted) {
     int32_t count, length = 0;
     const int32_t end = find_chain(chains, root, &count);
-    int32_t *chain = chains->queue + chains->ledger->bounds->parts;
+    int32_t *chain = chains->queue + chains->state->bounds->parts;
     for (int32_t p = end; p != NO_CLUSTER && p != root; p = chains->parent[p]) chain[length++] = p;
     chain[length] = root;
     for (int32_t i = 0; i < count; i++) chains->parent[chains->queue[i]] = NO_CLUSTER;
@@ -124,34 +124,34 @@ static void use_a_chain(struct chains *chains, int32_t root, int64_t wanted) {
 
 /* Returns whether the cluster came nearer to its bounds. */
 static bool mend(struct chains *chains, int32_t p) {
-    struct ledger *ledger = chains->ledger;
+    struct partition_state *state = chains->state;
     const int sign = chains->sheds ? 1 : -1;
-    const int64_t before = sign * ledger_excess(ledger, p, chains->kind);
+    const int64_t before = sign * state_excess(state, p, chains->kind);
     int64_t left = before;
-    for (int failures = 0; left > 0 && ledger->work > 0 &&
-                           failures < (ledger->connected ? CONNECTED_FAILURES : FAILURES);) {
+    for (int failures = 0; left > 0 && state->work > 0 &&
+                           failures < (state->connected ? CONNECTED_FAILURES : FAILURES);) {
         chains->wander = failures > 0;
         use_a_chain(chains, p, left);
-        const int64_t now = sign * ledger_excess(ledger, p, chains->kind);
+        const int64_t now = sign * state_excess(state, p, chains->kind);
         failures = now < left ? 0 : failures + 1;
         left = now;
     }
     return left < before;
 }
 
-bool repair_by_chains(struct ledger *ledger, uint64_t seed) {
-    const int32_t parts = ledger->bounds->parts;
-    struct chains chains = {.ledger = ledger,
+bool repair_by_chains(struct partition_state *state, uint64_t seed) {
+    const int32_t parts = state->bounds->parts;
+    struct chains chains = {.state = state,
                             .rng = {seed},
                             .parent = array_new(parts, sizeof *chains.parent),
                             .queue = array_new(2 * (size_t)parts, sizeof *chains.queue),
-                            .gain = array_new(ledger->graph->n, sizeof *chains.gain)};
+                            .gain = array_new(state->graph->n, sizeof *chains.gain)};
     const bool ok = chains.parent && chains.queue && chains.gain;
     for (int32_t p = 0; ok && p < parts; p++) chains.parent[p] = NO_CLUSTER;
-    ledger_allow(ledger, ledger->connected ? CONNECTED_PASSES : PASSES);
+    state_allow(state, state->connected ? CONNECTED_PASSES : PASSES);
     for (bool progress = ok; progress;) {
         progress = false;
-        for (int32_t step = 0; step < 2 * ledger->bounds->kinds; step++) {
+        for (int32_t step = 0; step < 2 * state->bounds->kinds; step++) {
             chains.kind = step / 2;
             chains.sheds = step % 2 == 0;
             for (int32_t p = 0; p < parts; p++) progress |= mend(&chains, p);

@@ -30,24 +30,23 @@ static const struct {
 
 /* The bounds would let a few of many clusters shrink to one vertex. The search may take a cluster
  * only UNDERFILL times as far below its share as it may go above. */
-static int64_t least_wanted(const struct partition_problem *problem, const struct bounds *bounds,
-                            int32_t p) {
-    const double fair = cluster_share(problem, p) * (double)bounds->total[0];
+static int64_t least_wanted(const struct partition_problem *problem,
+                            const struct load_bounds *loads, int32_t p) {
+    const double fair = cluster_share(problem, p) * (double)loads->total[0];
     const int64_t wanted = (int64_t)fmax(1, fair * (1 - UNDERFILL * problem->imbalance / 100));
-    return wanted > bounds->least[p] ? wanted : bounds->least[p];
+    return wanted > loads->least[p] ? wanted : loads->least[p];
 }
 
 bool engine_open(struct engine *engine, const struct partition_problem *problem,
-                 const struct bounds *bounds) {
+                 const struct load_bounds *loads) {
     const struct search *search = &problem->search;
     engine->original = array_new(problem->graph->n, sizeof *engine->original);
     engine->part = array_new(problem->graph->n, sizeof *engine->part);
     engine->least = array_new(problem->parts, sizeof *engine->least);
     if (!engine->original || !engine->part || !engine->least) return false;
-    for (int32_t p = 0; p < problem->parts; p++)
-        engine->least[p] = least_wanted(problem, bounds, p);
-    engine->goal = (struct goal){
-        .parts = problem->parts, .least = engine->least, .most = bounds->most, .search = search};
+    for (int32_t p = 0; p < problem->parts; p++) engine->least[p] = least_wanted(problem, loads, p);
+    engine->bounds = (struct bounds){
+        .parts = problem->parts, .least = engine->least, .most = loads->most, .search = search};
     return cut_graph_import(problem->graph, true, search->threads, engine->original,
                             &engine->graph);
 }
@@ -69,34 +68,34 @@ static bool give(const struct engine *engine, int32_t *part) {
 }
 
 bool engine_cut(struct engine *engine, int threads, int32_t *part) {
-    const struct search *search = engine->goal.search;
+    const struct search *search = engine->bounds.search;
     const struct cut_graph *graph = &engine->graph;
     struct branching branching = efforts[search->effort].cut;
     branching.tries *= fmax(1, SMALL / (100.0 + graph->n + graph->start[graph->n]));
-    return branch(graph, &engine->goal, branching, search->seed, threads, engine->part) &&
+    return branch(graph, &engine->bounds, branching, search->seed, threads, engine->part) &&
            give(engine, part);
 }
 
 bool engine_evolve(struct engine *engine, int32_t *part) {
-    const struct search *search = engine->goal.search;
+    const struct search *search = engine->bounds.search;
     take(engine, part);
-    return evolve(&engine->graph, &engine->goal,
+    return evolve(&engine->graph, &engine->bounds,
                   budget_for(efforts[search->effort].evolution_sweeps), search->seed,
                   search->threads, engine->part) &&
            give(engine, part);
 }
 
 bool engine_smooth(struct engine *engine, bool reheat, int32_t *part) {
-    const struct search *search = engine->goal.search;
+    const struct search *search = engine->bounds.search;
     const struct schedule passes[] = {{efforts[search->effort].warm_sweeps, warm},
                                       {efforts[search->effort].cold_sweeps, cold}};
     struct rng rng = {search->seed};
-    float *price = array_new(engine->goal.parts, sizeof *price);
+    float *price = array_new(engine->bounds.parts, sizeof *price);
     bool ok = price, balanced;
     take(engine, part);
     for (size_t i = !reheat; ok && i < COUNT_OF(passes); i++)
-        ok = anneal(&engine->graph, &engine->goal, passes[i], &rng, price, engine->part);
-    ok = ok && balance(&engine->graph, &engine->goal, price, engine->part, &balanced);
+        ok = anneal(&engine->graph, &engine->bounds, passes[i], &rng, price, engine->part);
+    ok = ok && balance(&engine->graph, &engine->bounds, price, engine->part, &balanced);
     free(price);
     return ok && give(engine, part);
 }

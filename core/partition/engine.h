@@ -3,20 +3,20 @@
 #ifndef MAPCTL_CORE_PARTITION_ENGINE_H
 #define MAPCTL_CORE_PARTITION_ENGINE_H
 
-#include "core/cut/goal.h"
-#include "core/partition/bounds.h"
+#include "core/cut/bounds.h"
+#include "core/partition/load_bounds.h"
 
 /* Functions that return false have run out of memory. {0} may be closed. */
 struct engine {
     struct cut_graph graph;
-    struct goal goal;
+    struct bounds bounds;
     int32_t *original; /* of each of the engine's vertices */
     int32_t *part;     /* in the engine's order */
     int64_t *least;
 };
 
 bool engine_open(struct engine *engine, const struct partition_problem *problem,
-                 const struct bounds *bounds);
+                 const struct load_bounds *bounds);
 void engine_close(struct engine *engine);
 
 /* Cuts from nothing. */

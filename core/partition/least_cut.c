@@ -20,7 +20,7 @@ enum { LARGE = 3000000 };
 struct contest {
     const struct partition_problem *problem;
     struct metis_call metis;
-    struct bounds bounds;
+    struct load_bounds bounds;
     struct engine engine;
     struct rng rng;
     int32_t *entrant;
@@ -160,10 +160,10 @@ static int least_cut(const struct partition_problem *problem, bool recursive, in
                               .best = part,
                               .fault = INFINITY,
                               .err = err};
-    int rc = contest.entrant ? bounds_build(problem, &contest.bounds, err) : error_memory(err);
+    int rc = contest.entrant ? load_bounds_build(problem, &contest.bounds, err) : error_memory(err);
     if (rc == 0 && (problem->parts > 1 || problem->connected)) rc = hold(&contest);
     engine_close(&contest.engine);
-    bounds_free(&contest.bounds);
+    load_bounds_free(&contest.bounds);
     free(contest.entrant);
     return rc < 0 ? -1 : renumber_clusters(problem, part, err);
 }

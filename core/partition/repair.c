@@ -80,24 +80,24 @@ static bool join_pieces(const struct graph *graph, int32_t parts, int32_t *part,
     return ok;
 }
 
-static double total_fault(const struct ledger *ledger) {
+static double total_fault(const struct partition_state *state) {
     double fault = 0;
-    for (int32_t p = 0; p < ledger->bounds->parts; p++)
-        fault += ledger_fault(ledger, p, NO_VERTEX, NO_VERTEX);
+    for (int32_t p = 0; p < state->bounds->parts; p++)
+        fault += state_fault(state, p, NO_VERTEX, NO_VERTEX);
     return fault;
 }
 
-bool partition_repair(const struct partition_problem *problem, const struct bounds *bounds,
+bool partition_repair(const struct partition_problem *problem, const struct load_bounds *bounds,
                       int32_t *part, uint64_t seed, double *fault) {
     int32_t strays = 0;
     if (problem->connected && !join_pieces(problem->graph, problem->parts, part, &strays))
         return false;
-    struct ledger ledger;
-    bool ok = ledger_open(&ledger, problem, bounds, part);
-    if (ok && total_fault(&ledger) > 0) ok = repair_by_chains(&ledger, seed);
-    if (ok && total_fault(&ledger) > 0) ok = repair_by_trades(&ledger);
-    if (ok) *fault = total_fault(&ledger) + STRAY_FAULT * (double)strays;
-    ledger_close(&ledger);
+    struct partition_state state;
+    bool ok = state_open(&state, problem, bounds, part);
+    if (ok && total_fault(&state) > 0) ok = repair_by_chains(&state, seed);
+    if (ok && total_fault(&state) > 0) ok = repair_by_trades(&state);
+    if (ok) *fault = total_fault(&state) + STRAY_FAULT * (double)strays;
+    state_close(&state);
     return ok;
 }
 
@@ -109,24 +109,24 @@ struct breach {
 };
 
 static struct breach worst_breach(const struct partition_problem *problem,
-                                  const struct ledger *ledger) {
-    const struct bounds *bounds = ledger->bounds;
+                                  const struct partition_state *state) {
+    const struct load_bounds *bounds = state->bounds;
     struct breach worst = {0};
     for (int32_t kind = 0; kind < bounds->kinds; kind++)
         for (int32_t p = 0; p < bounds->parts; p++) {
-            const int64_t excess = ledger_excess(ledger, p, kind);
-            const size_t at = bounds_at(bounds, p, kind);
+            const int64_t excess = state_excess(state, p, kind);
+            const size_t at = load_bounds_at(bounds, p, kind);
             const double fair = (double)bounds->total[kind] * cluster_share(problem, p);
-            const double fullness = excess > 0 ? (double)ledger->load[at] / fair : 0;
+            const double fullness = excess > 0 ? (double)state->load[at] / fair : 0;
             if (excess && fullness >= worst.fullness) worst = (struct breach){at, kind, fullness};
         }
     return worst;
 }
 
-static int refuse(const struct partition_problem *problem, const struct ledger *ledger,
+static int refuse(const struct partition_problem *problem, const struct partition_state *state,
                   struct error *err) {
-    const struct breach worst = worst_breach(problem, ledger);
-    const struct bounds *bounds = ledger->bounds;
+    const struct breach worst = worst_breach(problem, state);
+    const struct load_bounds *bounds = state->bounds;
     const bool over = worst.fullness > 0;
     char kind[32] = "";
     if (bounds->kinds > 1) snprintf(kind, sizeof kind, " in vertex weight %d", worst.kind + 1);
@@ -135,7 +135,7 @@ static int refuse(const struct partition_problem *problem, const struct ledger *
         "found no %d %sclusters within an imbalance of %g%%: the best has one with a %s of %" PRId64
         "%s, where the %s allowed is %" PRId64,
         bounds->parts, problem->connected ? "connected " : "", problem->imbalance,
-        problem->graph->load_count ? "weight" : "size", ledger->load[worst.at], kind,
+        problem->graph->load_count ? "weight" : "size", state->load[worst.at], kind,
         over ? "most" : "least", (over ? bounds->most : bounds->least)[worst.at]);
     error_hint(err, "that takes --imbalance %.0f; or try another -k%s",
                fmax(1, ceil(100 * (worst.fullness - 1))),
@@ -143,11 +143,11 @@ static int refuse(const struct partition_problem *problem, const struct ledger *
     return -1;
 }
 
-int repair_refusal(const struct partition_problem *problem, const struct bounds *bounds,
+int repair_refusal(const struct partition_problem *problem, const struct load_bounds *bounds,
                    int32_t *part, struct error *err) {
-    struct ledger ledger;
-    const int rc = ledger_open(&ledger, problem, bounds, part) ? refuse(problem, &ledger, err)
-                                                               : error_memory(err);
-    ledger_close(&ledger);
+    struct partition_state state;
+    const int rc = state_open(&state, problem, bounds, part) ? refuse(problem, &state, err)
+                                                             : error_memory(err);
+    state_close(&state);
     return rc;
 }

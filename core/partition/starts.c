@@ -9,7 +9,7 @@
 #include "core/partition/repair.h"
 
 /* The largest fraction that v holds of any kind of load. */
-static double bulk_of(const struct graph *graph, const struct bounds *bounds, int32_t v) {
+static double bulk_of(const struct graph *graph, const struct load_bounds *bounds, int32_t v) {
     double bulk = 0;
     for (int32_t kind = 0; kind < bounds->kinds; kind++)
         if (bounds->total[kind])
@@ -24,8 +24,9 @@ struct component {
 
 /* The clusters go, largest first, to whichever component is most crowded. Each gets one before any
  * gets two, and none gets more than it has vertices. */
-static bool assign_clusters(const struct partition_problem *problem, const struct bounds *bounds,
-                            const struct members *components, int32_t count, int32_t *owner) {
+static bool assign_clusters(const struct partition_problem *problem,
+                            const struct load_bounds *bounds, const struct members *components,
+                            int32_t count, int32_t *owner) {
     struct component *state = array_new(count, sizeof *state);
     struct keyed *clusters = array_new(problem->parts, sizeof *clusters);
     struct heap crowded = {0};
@@ -72,9 +73,9 @@ static int divide_component(struct metis_call call, const int32_t *vertices, int
 }
 
 /* `part` comes in as partition_pieces() leaves it for the `count` components. */
-static int divide_components(const struct partition_problem *problem, const struct bounds *bounds,
-                             struct metis_call call, int32_t count, int32_t *part,
-                             struct error *err) {
+static int divide_components(const struct partition_problem *problem,
+                             const struct load_bounds *bounds, struct metis_call call,
+                             int32_t count, int32_t *part, struct error *err) {
     const int32_t n = problem->graph->n;
     for (int32_t v = 0, next = 0; v < n; v++) part[v] = part[v] == v ? next++ : part[part[v]];
     struct members components = {0}, clusters = {0};
@@ -95,7 +96,7 @@ static int divide_components(const struct partition_problem *problem, const stru
     return rc;
 }
 
-int start_from_metis(const struct partition_problem *problem, const struct bounds *bounds,
+int start_from_metis(const struct partition_problem *problem, const struct load_bounds *bounds,
                      const struct metis_call *call, int32_t *part, struct error *err) {
     const int32_t count = problem->connected ? partition_pieces(problem->graph, NULL, part) : 1;
     if (count > problem->parts)
@@ -107,17 +108,17 @@ int start_from_metis(const struct partition_problem *problem, const struct bound
 }
 
 /* The least room that p has for any kind of load, as a fraction of that kind's total. */
-static double room_in(const struct bounds *bounds, const int64_t *load, int32_t p) {
+static double room_in(const struct load_bounds *bounds, const int64_t *load, int32_t p) {
     double room = 1;
     for (int32_t kind = 0; kind < bounds->kinds; kind++) {
-        const size_t at = bounds_at(bounds, p, kind);
+        const size_t at = load_bounds_at(bounds, p, kind);
         if (bounds->total[kind])
             room = fmin(room, (double)(bounds->most[at] - load[at]) / (double)bounds->total[kind]);
     }
     return room;
 }
 
-bool start_by_packing(const struct graph *graph, const struct bounds *bounds, int32_t *part) {
+bool start_by_packing(const struct graph *graph, const struct load_bounds *bounds, int32_t *part) {
     struct keyed *order = array_new(graph->n, sizeof *order);
     int64_t *load = array_new((size_t)bounds->kinds * bounds->parts, sizeof *load);
     struct heap roomy = {0};
@@ -130,7 +131,7 @@ bool start_by_packing(const struct graph *graph, const struct bounds *bounds, in
     for (int32_t i = 0; ok && i < graph->n; i++) {
         const int32_t v = order[i].id, p = part[v] = heap_pop(&roomy).id;
         for (int32_t kind = 0; kind < bounds->kinds; kind++)
-            load[bounds_at(bounds, p, kind)] += vertex_load(graph, v, kind);
+            load[load_bounds_at(bounds, p, kind)] += vertex_load(graph, v, kind);
         heap_push(&roomy, room_in(bounds, load, p), p);
     }
     free(order);

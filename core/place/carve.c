@@ -1,9 +1,9 @@
-/* Cuts a host into seats from the bottom of its tree up. A rank gets cores of one cache where it
- * fits; what the caches leave over forms further seats, of later tiers, in the level above. */
+/* Cuts a host into bindings from the bottom of its tree up. A rank gets cores of one cache where it
+ * fits; what the caches leave over forms further bindings, of later tiers, in the level above. */
 #include "core/base/memory.h"
-#include "core/place/seats.h"
+#include "core/place/bindings.h"
 
-int32_t seats_count(const struct host_kind *kind, const struct constraints *constraints) {
+int32_t bindings_count(const struct host_kind *kind, const struct constraints *constraints) {
     if (constraints->gpus && !kind->gpu_count) return 0;
     int32_t units = 0;
     for (int32_t c = 0; c < kind->core_count; c++)
@@ -13,10 +13,10 @@ int32_t seats_count(const struct host_kind *kind, const struct constraints *cons
 
 struct carving {
     const struct host_kind *kind;
-    int32_t width, speed, tier; /* of the seats being made: none has a slower core */
+    int32_t width, speed, tier; /* of the bindings being made: none has a slower core */
     int32_t *cores, used;
     struct mark {
-        bool taken, leads; /* the latter: it is a seat's first core, and the rest is set */
+        bool taken, leads; /* the latter: it is a binding's first core, and the rest is set */
         int32_t cores, tier;
     } * marks;
 };
@@ -26,7 +26,7 @@ static bool is_free(const struct carving *carving, int32_t c) {
     return !carving->marks[c].taken && !core->barred && core->speed <= carving->speed;
 }
 
-/* Makes as many seats as the free cores in [begin, end) give. */
+/* Makes as many bindings as the free cores in [begin, end) give. */
 static void carve_group(struct carving *carving, int32_t begin, int32_t end) {
     int32_t left = 0;
     for (int32_t c = begin; c < end; c++) left += is_free(carving, c);
@@ -49,11 +49,12 @@ static void carve_levels(struct carving *carving) {
             carve_group(carving, level->first[g], level->first[g + 1]);
         carving->tier += carving->used > before;
     }
-    carve_group(carving, 0, tree->slots);
+    carve_group(carving, 0, tree->leaves);
 }
 
-int seats_carve(const struct host_kind *kind, const struct constraints *constraints, int32_t copies,
-                struct seat *seats, int32_t *cores, int32_t first, struct error *err) {
+int bindings_carve(const struct host_kind *kind, const struct constraints *constraints,
+                   int32_t copies, struct binding *bindings, int32_t *cores, int32_t first,
+                   struct error *err) {
     struct carving carving = {.kind = kind, .width = constraints->cores_per_rank, .used = first};
     carving.cores = cores;
     carving.marks = array_new(kind->core_count, sizeof *carving.marks);
@@ -68,11 +69,12 @@ int seats_carve(const struct host_kind *kind, const struct constraints *constrai
         const int32_t threads = constraints->per_thread ? kind->cores[c].cpu_count : 1;
         for (int32_t t = 0; mark->leads && t < threads; t++)
             for (int32_t copy = 1; copy <= copies; copy++)
-                *seats++ = (struct seat){.core = c,
-                                         .cores = mark->cores,
-                                         .thread = (int16_t)(constraints->per_thread ? t : -1),
-                                         .gpu = -1,
-                                         .tier = copy < copies ? TIER_CERTAIN : mark->tier};
+                *bindings++ =
+                    (struct binding){.core = c,
+                                     .cores = mark->cores,
+                                     .thread = (int16_t)(constraints->per_thread ? t : -1),
+                                     .gpu = -1,
+                                     .tier = copy < copies ? TIER_CERTAIN : mark->tier};
     }
     free(carving.marks);
     return 0;

@@ -1,21 +1,21 @@
-#include "core/place/seats.h"
+#include "core/place/bindings.h"
 
 enum { DROPPED = INT32_MAX };
 
-/* Seats below `tier` are kept and those above it are not; the choice is among the rest. */
+/* Bindings below `tier` are kept and those above it are not; the choice is among the rest. */
 struct choice {
     const struct tree *tree;
-    struct seat *seats;
+    struct binding *bindings;
     int32_t tier;
 };
 
-/* The seats [begin, end), of which `least` to `most` can be kept. */
+/* The bindings [begin, end), of which `least` to `most` can be kept. */
 struct run {
     int32_t begin, end, least, most;
 };
 
 static void run_extend(const struct choice *choice, struct run *run) {
-    const int32_t tier = choice->seats[run->end++].tier;
+    const int32_t tier = choice->bindings[run->end++].tier;
     run->least += tier < choice->tier;
     run->most += tier <= choice->tier;
 }
@@ -27,7 +27,7 @@ static bool next_child(const struct choice *choice, int l, struct run parent, st
     *child = (struct run){.begin = child->end, .end = child->end};
     do run_extend(choice, child);
     while (child->end < parent.end &&
-           group[choice->seats[child->end].core] == group[choice->seats[child->begin].core]);
+           group[choice->bindings[child->end].core] == group[choice->bindings[child->begin].core]);
     return true;
 }
 
@@ -45,7 +45,8 @@ static int32_t sum_of_shares(const struct choice *choice, int l, struct run run,
 static void keep_first(const struct choice *choice, struct run run, int32_t keep) {
     int32_t open = keep - run.least;
     for (int32_t s = run.begin; s < run.end; s++)
-        if (choice->seats[s].tier == choice->tier && open-- <= 0) choice->seats[s].tier = DROPPED;
+        if (choice->bindings[s].tier == choice->tier && open-- <= 0)
+            choice->bindings[s].tier = DROPPED;
 }
 
 /* Gives all children the highest common share that fits, and the first ones what remains. */
@@ -76,10 +77,10 @@ static struct run whole_run(const struct choice *choice, int32_t count) {
     return run;
 }
 
-int32_t seats_choose(const struct tree *tree, struct seat *seats, int32_t count, int32_t keep,
-                     enum fill fill, bool spare) {
+int32_t bindings_choose(const struct tree *tree, struct binding *bindings, int32_t count,
+                        int32_t keep, enum fill fill, bool spare) {
     if (keep >= count) return count;
-    struct choice choice = {tree, seats, TIER_CERTAIN};
+    struct choice choice = {tree, bindings, TIER_CERTAIN};
     struct run all = whole_run(&choice, count);
     while (all.most < keep) {
         choice.tier++;
@@ -91,6 +92,6 @@ int32_t seats_choose(const struct tree *tree, struct seat *seats, int32_t count,
         keep_first(&choice, all, keep);
     int32_t kept = 0;
     for (int32_t s = 0; s < count; s++)
-        if (seats[s].tier <= choice.tier) seats[kept++] = seats[s];
+        if (bindings[s].tier <= choice.tier) bindings[kept++] = bindings[s];
     return kept;
 }

@@ -10,7 +10,7 @@
 enum { REACH = 256, SAMPLE = 32, NONE = -1 };
 static const double tolerance = 1.01;
 
-/* Items are ranks in the order of their slots; bins are the distinct seats. */
+/* Items are ranks in the order of their slots; bins are the distinct bindings. */
 struct packing {
     int32_t items, bins;
     double *weight;
@@ -142,12 +142,12 @@ struct balancing {
 };
 
 static bool balance_range(struct balancing *work, int32_t begin, int32_t end, int32_t *slot) {
-    const struct seat *seats = work->plan->seats;
+    const struct binding *bindings = work->plan->bindings;
     struct packing *packing = &work->packing;
     packing->items = end - begin;
     packing->bins = 0;
     for (int32_t s = begin; s < end; s++) {
-        if (s == begin || !seats_overlap(&seats[s - 1], &seats[s]))
+        if (s == begin || !bindings_overlap(&bindings[s - 1], &bindings[s]))
             work->slot_of_bin[packing->bins++] = s;
         work->bin[s - begin] = packing->bins - 1;
         packing->weight[s - begin] =

@@ -3,11 +3,11 @@
 #include "core/base/memory.h"
 #include "core/place/quota.h"
 
-/* The seats of one host, kept for the next in case it is alike. */
+/* The bindings of one host, kept for the next in case it is alike. */
 struct layout {
     int32_t kind, ranks;
-    struct seat *seats;
-    size_t seat_capacity;
+    struct binding *bindings;
+    size_t binding_capacity;
     size_t cores_used, core_capacity; /* of the plan's `cores` */
 };
 
@@ -15,30 +15,31 @@ static int lay_out(struct plan *plan, const struct quota *quota, struct layout *
                    struct error *err) {
     const struct constraints *asked = &plan->constraints;
     const struct host_kind *kind = &plan->machine->kinds[layout->kind];
-    const int32_t distinct = quota->seats[layout->kind];
+    const int32_t distinct = quota->bindings[layout->kind];
     const int32_t copies = (layout->ranks + distinct - 1) / distinct, count = copies * distinct;
     const size_t first = layout->cores_used;
     layout->cores_used += kind->core_count;
-    if (!array_reserve(&layout->seats, &layout->seat_capacity, count, sizeof *layout->seats) ||
+    if (!array_reserve(&layout->bindings, &layout->binding_capacity, count,
+                       sizeof *layout->bindings) ||
         !array_reserve(&plan->cores, &layout->core_capacity, layout->cores_used,
                        sizeof *plan->cores))
         return error_memory(err);
-    if (seats_carve(kind, asked, copies, layout->seats, plan->cores, (int32_t)first, err) < 0)
+    if (bindings_carve(kind, asked, copies, layout->bindings, plan->cores, (int32_t)first, err) < 0)
         return -1;
-    if (asked->gpus) seats_deal_gpus(kind, copies, layout->seats, count);
-    seats_choose(&kind->tree, layout->seats, count, layout->ranks, asked->fill, false);
+    if (asked->gpus) bindings_deal_gpus(kind, copies, layout->bindings, count);
+    bindings_choose(&kind->tree, layout->bindings, count, layout->ranks, asked->fill, false);
     for (int32_t s = 0; copies < quota->copies && s < layout->ranks; s++)
-        layout->seats[s].tier = TIER_CERTAIN;
+        layout->bindings[s].tier = TIER_CERTAIN;
     return 0;
 }
 
-/* Lists the seats that the hosts' quotas allow, and returns how many. */
-static int32_t gather_seats(struct plan *plan, const struct quota *quota, struct error *err) {
+/* Lists the bindings that the hosts' quotas allow, and returns how many. */
+static int32_t gather_bindings(struct plan *plan, const struct quota *quota, struct error *err) {
     const struct machine *machine = plan->machine;
     size_t total = 0;
     for (int32_t h = 0; h < machine->host_count; h++) total += quota->ranks[h];
-    plan->seats = total <= INT32_MAX ? array_new(total, sizeof *plan->seats) : NULL;
-    if (!plan->seats) return error_memory(err);
+    plan->bindings = total <= INT32_MAX ? array_new(total, sizeof *plan->bindings) : NULL;
+    if (!plan->bindings) return error_memory(err);
     struct layout layout = {0};
     int32_t count = 0;
     int rc = 0;
@@ -51,11 +52,11 @@ static int32_t gather_seats(struct plan *plan, const struct quota *quota, struct
             rc = lay_out(plan, quota, &layout, err);
         }
         for (int32_t s = 0; s < layout.ranks && rc == 0; s++) {
-            plan->seats[count] = layout.seats[s];
-            plan->seats[count++].core += host->first_core;
+            plan->bindings[count] = layout.bindings[s];
+            plan->bindings[count++].core += host->first_core;
         }
     }
-    free(layout.seats);
+    free(layout.bindings);
     return rc < 0 ? -1 : count;
 }
 
@@ -63,7 +64,7 @@ static int build_tree(struct plan *plan, int32_t count, struct error *err) {
     int32_t *cores = array_new(count, sizeof *cores), hosts = 0;
     if (!cores) return error_memory(err);
     for (int32_t s = 0; s < count; s++) {
-        cores[s] = plan->seats[s].core;
+        cores[s] = plan->bindings[s].core;
         hosts += !s || plan_host_of(plan, s) != plan_host_of(plan, s - 1);
     }
     const int rc = tree_select(&plan->machine->tree, cores, count, &plan->tree, err);
@@ -77,12 +78,12 @@ static int build_tree(struct plan *plan, int32_t count, struct error *err) {
 
 static void note_slow_cores(const struct plan *plan, const struct notes *notes) {
     int32_t fast = 0;
-    for (int32_t s = 0; s < plan->tree.slots && fast < plan->ranks; s++) {
+    for (int32_t s = 0; s < plan->tree.leaves && fast < plan->ranks; s++) {
         const struct host *host = &plan->machine->hosts[plan_host_of(plan, s)];
         const struct core *cores = plan->machine->kinds[host->kind].cores;
         bool slow = false;
         for (int32_t i = 0; i < plan->constraints.cores_per_rank; i++)
-            slow |= cores[plan->cores[plan->seats[s].cores + i]].speed > 0;
+            slow |= cores[plan->cores[plan->bindings[s].cores + i]].speed > 0;
         fast += !slow;
     }
     if (fast < plan->ranks)
@@ -94,11 +95,12 @@ int plan_build(const struct machine *machine, const struct constraints *constrai
                const struct notes *notes, struct plan *out, struct error *err) {
     struct plan plan = {.machine = machine, .constraints = *constraints, .ranks = ranks};
     struct quota quota;
-    int32_t count = quota_build(&plan, &quota, err) < 0 ? -1 : gather_seats(&plan, &quota, err);
+    int32_t count = quota_build(&plan, &quota, err) < 0 ? -1 : gather_bindings(&plan, &quota, err);
     plan.shared = quota.copies > 1;
     quota_free(&quota);
     if (count >= 0)
-        count = seats_choose(&machine->tree, plan.seats, count, ranks, constraints->fill, true);
+        count =
+            bindings_choose(&machine->tree, plan.bindings, count, ranks, constraints->fill, true);
     if (count < 0 || build_tree(&plan, count, err) < 0) {
         plan_free(&plan);
         return -1;
@@ -110,6 +112,6 @@ int plan_build(const struct machine *machine, const struct constraints *constrai
 
 void plan_free(struct plan *plan) {
     tree_free(&plan->tree);
-    free(plan->seats);
+    free(plan->bindings);
     free(plan->cores);
 }

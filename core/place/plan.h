@@ -4,18 +4,18 @@
 
 #include "core/machine/machine.h"
 #include "core/map/map.h"
-#include "core/place/seats.h"
+#include "core/place/bindings.h"
 
 /* Borrows the machine and owns the rest; {0} may be freed. */
 struct plan {
     const struct machine *machine;
     struct constraints constraints;
     int32_t ranks;
-    struct tree tree;   /* at least `ranks` slots, of which any may be taken */
-    int host_level;     /* of `tree`, as in struct map_problem */
-    struct seat *seats; /* one per slot, by ascending core */
-    bool shared;        /* some seats are on the same CPUs */
-    int32_t *cores;     /* runs of cores_per_rank ascending logical cores */
+    struct tree tree;         /* at least `ranks` slots, of which any may be taken */
+    int host_level;           /* of `tree`, as in struct map_problem */
+    struct binding *bindings; /* one per slot, by ascending core */
+    bool shared;              /* some bindings are on the same CPUs */
+    int32_t *cores;           /* runs of cores_per_rank ascending logical cores */
 };
 
 /* Fails with the numbers that clash when the ranks do not fit. */
@@ -24,12 +24,12 @@ int plan_build(const struct machine *machine, const struct constraints *constrai
 void plan_free(struct plan *plan);
 
 static inline int32_t plan_host_of(const struct plan *plan, int32_t slot) {
-    return machine_host_of(plan->machine, plan->seats[slot].core);
+    return machine_host_of(plan->machine, plan->bindings[slot].core);
 }
 
 /* The slot after the last one on the host of `slot`. */
 static inline int32_t plan_host_end(const struct plan *plan, int32_t slot) {
-    if (plan->host_level < 0) return plan->tree.slots;
+    if (plan->host_level < 0) return plan->tree.leaves;
     const struct level *hosts = &plan->tree.level[plan->host_level];
     return hosts->first[hosts->group[slot] + 1];
 }
@@ -42,8 +42,8 @@ int32_t *hosts_by_order(const struct machine *machine);
 int plan_block_order(const struct plan *plan, int32_t *slot, struct error *err);
 
 /* These give every rank v a slot[v] of the plan's tree, so tree_cost(&plan->tree, graph, slot) is
- * the cost, and plan->seats[slot[v]].core the rank's core. Where cores are shared by load, several
- * ranks may have one slot. */
+ * the cost, and plan->bindings[slot[v]].core the rank's core. Where cores are shared by load,
+ * several ranks may have one slot. */
 int plan_default_order(const struct plan *plan, const struct graph *graph, int32_t *slot,
                        struct error *err);
 /* The plan stands in for the problem's `tree` and `host_level`. */

@@ -4,27 +4,27 @@
 
 #include "core/base/memory.h"
 
-struct bounds {
+struct caps {
     int32_t copies;
     int32_t per_host; /* 0 for none */
     bool granted;     /* a host takes no more tasks than the allocation grants there */
 };
 
 /* Sets every host's quota to what the bounds allow, and returns the sum. */
-static int64_t allow(const struct plan *plan, struct quota *quota, struct bounds bounds) {
+static int64_t allow(const struct plan *plan, struct quota *quota, struct caps caps) {
     int64_t sum = 0;
     for (int32_t h = 0; h < plan->machine->host_count; h++) {
         const struct host *host = &plan->machine->hosts[h];
-        int64_t ranks = (int64_t)quota->seats[host->kind] * bounds.copies;
-        if (ranks > plan->ranks && bounds.copies > 1) ranks = plan->ranks;
-        if (bounds.per_host && ranks > bounds.per_host) ranks = bounds.per_host;
-        if (bounds.granted && host->max_ranks && ranks > host->max_ranks) ranks = host->max_ranks;
+        int64_t ranks = (int64_t)quota->bindings[host->kind] * caps.copies;
+        if (ranks > plan->ranks && caps.copies > 1) ranks = plan->ranks;
+        if (caps.per_host && ranks > caps.per_host) ranks = caps.per_host;
+        if (caps.granted && host->max_ranks && ranks > host->max_ranks) ranks = host->max_ranks;
         sum += quota->ranks[h] = (int32_t)ranks;
     }
     return sum;
 }
 
-static int refuse_for_cores(const struct plan *plan, int64_t seats, struct error *err) {
+static int refuse_for_cores(const struct plan *plan, int64_t bindings, struct error *err) {
     const struct machine *machine = plan->machine;
     const struct constraints *asked = &plan->constraints;
     int32_t cores = 0, with_gpus = 0;
@@ -37,40 +37,40 @@ static int refuse_for_cores(const struct plan *plan, int64_t seats, struct error
         return error_set(err, "give --topology an hwloc XML file that lists the GPUs",
                          "%d ranks need GPUs, but the machine has 0", plan->ranks);
     const char *where = asked->gpus && with_gpus < machine->host_count ? " on hosts with GPUs" : "";
-    const char *hint = seats ? "add hosts, or let ranks share cores with --oversubscribe"
-                             : "ask for fewer cores per rank, or keep fewer free";
+    const char *hint = bindings ? "add hosts, or let ranks share cores with --oversubscribe"
+                                : "ask for fewer cores per rank, or keep fewer free";
     if (asked->cores_per_rank > 1)
         return error_set(err, hint,
                          "%d ranks of %d cores each need %" PRId64 " cores; the %d usable ones%s "
                          "hold only %" PRId64 " such ranks, as none may span hosts",
                          plan->ranks, asked->cores_per_rank,
-                         (int64_t)plan->ranks * asked->cores_per_rank, cores, where, seats);
+                         (int64_t)plan->ranks * asked->cores_per_rank, cores, where, bindings);
     return error_set(err, hint, "%d ranks do not fit on %" PRId64 " usable %s%s", plan->ranks,
-                     seats, asked->per_thread ? "hardware threads" : "cores", where);
+                     bindings, asked->per_thread ? "hardware threads" : "cores", where);
 }
 
 /* Names the first bound that is too tight by itself. */
-static int refuse(const struct plan *plan, struct quota *quota, struct bounds bounds,
+static int refuse(const struct plan *plan, struct quota *quota, struct caps caps,
                   struct error *err) {
-    int64_t room = allow(plan, quota, (struct bounds){.copies = bounds.copies});
+    int64_t room = allow(plan, quota, (struct caps){.copies = caps.copies});
     if (room < plan->ranks) return refuse_for_cores(plan, room, err);
-    room = allow(plan, quota, (struct bounds){bounds.copies, bounds.per_host, false});
+    room = allow(plan, quota, (struct caps){caps.copies, caps.per_host, false});
     if (room < plan->ranks)
         return error_set(err, "raise --ranks-per-host, or add hosts",
                          "%d ranks do not fit: at %d per host, the %d host(s) hold only %" PRId64,
-                         plan->ranks, bounds.per_host, plan->machine->host_count, room);
+                         plan->ranks, caps.per_host, plan->machine->host_count, room);
     return error_set(err, "ask the scheduler for more tasks, or go past them with --oversubscribe",
                      "%d ranks do not fit: the allocation's tasks leave room for only %" PRId64,
-                     plan->ranks, allow(plan, quota, bounds));
+                     plan->ranks, allow(plan, quota, caps));
 }
 
-/* Lowers *bound, one of the bounds, to the least value from 1 up at which the ranks still fit. */
-static void tighten(const struct plan *plan, struct quota *quota, struct bounds *bounds,
+/* Lowers *bound, one of the caps, to the least value from 1 up at which the ranks still fit. */
+static void tighten(const struct plan *plan, struct quota *quota, struct caps *caps,
                     int32_t *bound) {
     int32_t low = 1, high = *bound;
     while (low < high) {
         *bound = low + (high - low) / 2;
-        if (allow(plan, quota, *bounds) >= plan->ranks)
+        if (allow(plan, quota, *caps) >= plan->ranks)
             high = *bound;
         else
             low = *bound + 1;
@@ -87,21 +87,21 @@ int32_t *hosts_by_order(const struct machine *machine) {
 
 /* Cuts the quotas down to what a launcher deals out: it fills the hosts in the allocation's order,
  * or gives them equal blocks, the first ones a rank more. */
-static int deal_blocks(const struct plan *plan, struct quota *quota, struct bounds bounds,
+static int deal_blocks(const struct plan *plan, struct quota *quota, struct caps caps,
                        struct error *err) {
     const struct machine *machine = plan->machine;
     const struct constraints *asked = &plan->constraints;
     int32_t *by_order = hosts_by_order(machine);
     if (!by_order) return error_memory(err);
-    const bool equal = asked->fill == FILL_SPREAD || asked->gpus || bounds.copies > 1;
+    const bool equal = asked->fill == FILL_SPREAD || asked->gpus || caps.copies > 1;
     if (equal) {
-        bounds.per_host = bounds.per_host ? bounds.per_host : plan->ranks;
-        tighten(plan, quota, &bounds, &bounds.per_host);
+        caps.per_host = caps.per_host ? caps.per_host : plan->ranks;
+        tighten(plan, quota, &caps, &caps.per_host);
     }
-    int64_t excess = allow(plan, quota, bounds) - plan->ranks;
+    int64_t excess = allow(plan, quota, caps) - plan->ranks;
     for (int32_t i = machine->host_count - 1; excess; i--) {
         int32_t *ranks = &quota->ranks[by_order[i]];
-        const int64_t cut = equal ? *ranks == bounds.per_host : *ranks < excess ? *ranks : excess;
+        const int64_t cut = equal ? *ranks == caps.per_host : *ranks < excess ? *ranks : excess;
         *ranks -= (int32_t)cut;
         excess -= cut;
     }
@@ -112,23 +112,23 @@ static int deal_blocks(const struct plan *plan, struct quota *quota, struct boun
 int quota_build(const struct plan *plan, struct quota *quota, struct error *err) {
     const struct machine *machine = plan->machine;
     const struct constraints *asked = &plan->constraints;
-    *quota = (struct quota){.seats = array_new(machine->kind_count, sizeof *quota->seats),
+    *quota = (struct quota){.bindings = array_new(machine->kind_count, sizeof *quota->bindings),
                             .ranks = array_new(machine->host_count, sizeof *quota->ranks)};
-    if (!quota->seats || !quota->ranks) return error_memory(err);
+    if (!quota->bindings || !quota->ranks) return error_memory(err);
     for (int32_t k = 0; k < machine->kind_count; k++)
-        quota->seats[k] = seats_count(&machine->kinds[k], asked);
+        quota->bindings[k] = bindings_count(&machine->kinds[k], asked);
 
-    struct bounds bounds = {1, asked->ranks_per_host, true};
-    if (asked->oversubscribe && allow(plan, quota, bounds) < plan->ranks)
-        bounds = (struct bounds){plan->ranks, asked->ranks_per_host, false};
-    if (allow(plan, quota, bounds) < plan->ranks) return refuse(plan, quota, bounds, err);
-    tighten(plan, quota, &bounds, &bounds.copies);
-    quota->copies = bounds.copies;
-    allow(plan, quota, bounds);
-    return asked->keep_hosts || asked->block_slots ? deal_blocks(plan, quota, bounds, err) : 0;
+    struct caps caps = {1, asked->ranks_per_host, true};
+    if (asked->oversubscribe && allow(plan, quota, caps) < plan->ranks)
+        caps = (struct caps){plan->ranks, asked->ranks_per_host, false};
+    if (allow(plan, quota, caps) < plan->ranks) return refuse(plan, quota, caps, err);
+    tighten(plan, quota, &caps, &caps.copies);
+    quota->copies = caps.copies;
+    allow(plan, quota, caps);
+    return asked->keep_hosts || asked->block_slots ? deal_blocks(plan, quota, caps, err) : 0;
 }
 
 void quota_free(struct quota *quota) {
-    free(quota->seats);
+    free(quota->bindings);
     free(quota->ranks);
 }

@@ -6,9 +6,9 @@
 
 /* Owns its arrays; {0} may be freed. */
 struct quota {
-    int32_t *seats; /* by kind of host, without sharing */
-    int32_t *ranks; /* by host; they sum to at least the job's */
-    int32_t copies; /* the most ranks on one seat */
+    int32_t *bindings; /* by kind of host, without sharing */
+    int32_t *ranks;    /* by host; they sum to at least the job's */
+    int32_t copies;    /* the most ranks on one binding */
 };
 
 /* Reads the plan's machine, constraints and ranks. Call quota_free() either way. */

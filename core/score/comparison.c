@@ -22,11 +22,11 @@ static int widen_room(const struct tree *tree, const int32_t *cores, int32_t cou
     return 0;
 }
 
-static int room_of_seats(const struct plan *plan, int32_t *room, struct error *err) {
-    int32_t *cores = array_new(plan->tree.slots, sizeof *cores);
+static int room_of_bindings(const struct plan *plan, int32_t *room, struct error *err) {
+    int32_t *cores = array_new(plan->tree.leaves, sizeof *cores);
     if (!cores) return error_memory(err);
-    for (int32_t s = 0; s < plan->tree.slots; s++) cores[s] = plan->seats[s].core;
-    const int rc = widen_room(&plan->machine->tree, cores, plan->tree.slots, room, err);
+    for (int32_t s = 0; s < plan->tree.leaves; s++) cores[s] = plan->bindings[s].core;
+    const int rc = widen_room(&plan->machine->tree, cores, plan->tree.leaves, room, err);
     free(cores);
     return rc;
 }
@@ -61,7 +61,7 @@ int comparison_judge(struct comparison *comparison, const struct plan *plan, int
     const struct graph *graph = comparison->graph;
     const struct tree *tree = &comparison->machine->tree;
     int32_t room[MAX_LEVELS] = {0};
-    if (room_of_seats(plan, room, err) < 0) return -1;
+    if (room_of_bindings(plan, room, err) < 0) return -1;
     for (int i = 0; i < comparison->given + BASELINES; i++) {
         struct score *score = &comparison->scores[i];
         if (score_measure(score, graph, comparison->machine, err) < 0 ||

@@ -35,7 +35,7 @@ struct comparison {
 };
 
 /* Fills the second half, once each score has its name and cores. The room of a level is the most
- * of the plan's seats, or of any score's ranks, that lie in one of its groups. */
+ * of the plan's bindings, or of any score's ranks, that lie in one of its groups. */
 int comparison_judge(struct comparison *comparison, const struct plan *plan, int threads,
                      struct error *err);
 void comparison_free(struct comparison *comparison);

@@ -76,10 +76,10 @@ static int add_level(const char *name, const struct numbers *sizes, int *above, 
     if (id <= *above)
         return error_set(err, "list levels once, from the top down, as mapctl-topology(1) does",
                          "level '%s' cannot lie below '%s'", name, level_name(*above).text);
-    if (!divides(sizes, tree->slots))
-        return error_set(err, written, "'%s' does not add up to the %d cores", name, tree->slots);
+    if (!divides(sizes, tree->leaves))
+        return error_set(err, written, "'%s' does not add up to the %d cores", name, tree->leaves);
     *above = id;
-    int32_t *key = array_new(tree->slots, sizeof *key);
+    int32_t *key = array_new(tree->leaves, sizeof *key);
     if (!key) return error_memory(err);
     for (int32_t g = 0, c = 0; g < sizes->count; g++)
         for (int32_t i = 0; i < sizes->items[g]; i++) key[c++] = g;
@@ -93,7 +93,7 @@ static int read_levels(struct document *document, const yaml_node_t *node, struc
     int above = level_id(LEVEL_HOST, 1), rc = 0;
     struct pair pair;
     for (size_t i = 0; node && (rc = node_pair(document, node, "'levels'", i, &pair, err)) > 0; i++)
-        if (node_numbers(document, pair.value, "a level", tree->slots, list, err) < 0 ||
+        if (node_numbers(document, pair.value, "a level", tree->leaves, list, err) < 0 ||
             add_level(pair.key, list, &above, tree, err) < 0)
             return blame(err, document->path, node_line(pair.key_node));
     return rc < 0 ? -1 : level_add(tree, level_id(LEVEL_CORE, 1), NULL, err);

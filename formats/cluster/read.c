@@ -208,12 +208,12 @@ static int read_entry(struct reading *reading, const yaml_node_t *node, struct e
 static int read_hosts(struct reading *reading, const yaml_node_t *node, const yaml_node_t *total,
                       struct error *err) {
     struct document *document = reading->document;
-    const int32_t before = reading->out->machine.tree.slots;
+    const int32_t before = reading->out->machine.tree.leaves;
     const yaml_node_t *entry;
     for (size_t i = 0; (entry = node_item(document, node, i)); i++)
         if (read_entry(reading, entry, err) < 0)
             return blame(err, document->path, node_line(entry));
-    const int32_t cores = reading->out->machine.tree.slots - before;
+    const int32_t cores = reading->out->machine.tree.leaves - before;
     int32_t stated = cores;
     if (total && node_integer(document, total, "'cores'", MAX_CORES, &stated, err) < 0) return -1;
     if (stated == cores) return 0;

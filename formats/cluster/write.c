@@ -83,7 +83,7 @@ int cluster_write(FILE *out, const struct machine *machine, struct error *err) {
     struct host *sorted = array_new(machine->host_count, sizeof *sorted);
     int rc = names && sorted ? 0 : error_memory(err);
     if (rc == 0) {
-        fprintf(out, "version: %d\ncores: %d\n", CLUSTER_VERSION, machine->tree.slots);
+        fprintf(out, "version: %d\ncores: %d\n", CLUSTER_VERSION, machine->tree.leaves);
         rc = write_kinds(out, machine, err);
     }
     const int tiers = switch_tier(&machine->tree, 0);

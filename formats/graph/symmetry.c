@@ -18,7 +18,7 @@ struct tally {
     bool repeats;
 };
 
-struct survey {
+struct tally_job {
     const struct graph *graph;
     size_t ranges;
     struct tally tally[MAX_RANGES];
@@ -87,30 +87,30 @@ static bool tally_row(const struct graph *graph, int32_t v, struct tally *tally)
     return ascends;
 }
 
-static bool survey_range(void *context, size_t index, int worker) {
+static bool tally_range(void *context, size_t index, int worker) {
     (void)worker;
-    struct survey *survey = context;
-    const struct graph graph = *survey->graph;
-    const int32_t end = (int32_t)(graph.n * (index + 1) / survey->ranges);
+    struct tally_job *job = context;
+    const struct graph graph = *job->graph;
+    const int32_t end = (int32_t)(graph.n * (index + 1) / job->ranges);
     struct tally tally = {0};
-    for (int32_t v = (int32_t)(graph.n * index / survey->ranges); v < end; v++) {
+    for (int32_t v = (int32_t)(graph.n * index / job->ranges); v < end; v++) {
         if (tally_row(&graph, v, &tally)) continue;
         const size_t first = graph.start[v], count = graph.start[v + 1] - first;
         if (!sort_row(graph.to + first, graph.weight + first, count)) return false;
         for (size_t e = first + 1; e < first + count; e++)
             tally.repeats |= graph.to[e - 1] == graph.to[e];
     }
-    survey->tally[index] = tally;
+    job->tally[index] = tally;
     return true;
 }
 
 /* Sorts the rows on the way. */
-static bool survey_rows(const struct adjacency *rows, int threads, struct tally *total) {
-    struct survey survey = {.graph = &rows->graph, .ranges = 1 + rows->arcs / RANGE_ARCS};
-    if (survey.ranges > MAX_RANGES) survey.ranges = MAX_RANGES;
-    if (!parallel_for(threads, survey.ranges, survey_range, &survey)) return false;
+static bool tally_rows(const struct adjacency *rows, int threads, struct tally *total) {
+    struct tally_job job = {.graph = &rows->graph, .ranges = 1 + rows->arcs / RANGE_ARCS};
+    if (job.ranges > MAX_RANGES) job.ranges = MAX_RANGES;
+    if (!parallel_for(threads, job.ranges, tally_range, &job)) return false;
     *total = (struct tally){0};
-    for (const struct tally *tally = survey.tally; tally < survey.tally + survey.ranges; tally++) {
+    for (const struct tally *tally = job.tally; tally < job.tally + job.ranges; tally++) {
         total->balance += tally->balance;
         total->largest |= tally->largest;
         total->strays |= tally->strays;
@@ -202,7 +202,7 @@ int adjacency_finish(struct adjacency *rows, struct adjacency_claim claim,
     struct graph *graph = &rows->graph;
     struct tally tally;
     if (request->entries && entries_of_rows(graph, &input->entries, err) < 0) return -1;
-    if (!survey_rows(rows, request->threads, &tally)) return error_memory(err);
+    if (!tally_rows(rows, request->threads, &tally)) return error_memory(err);
     if ((tally.balance || tally.repeats) && find_fault(rows, claim, err) < 0) return -1;
     /* Writers count a loop as no arc, one or two. */
     const int64_t listed = (int64_t)rows->arcs,

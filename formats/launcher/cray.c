@@ -67,7 +67,7 @@ static int read_order(struct lines *in, const struct plan *plan, const int32_t *
         /* An entry past the last repeats a rank or names none, and is refused for that. */
         for (int32_t i = 0; i < mapping->list.count; i++, k++)
             if (mapping_put(mapping, mapping->list.items[i],
-                            plan->seats[task[k % plan->ranks]].core, err) < 0)
+                            plan->bindings[task[k % plan->ranks]].core, err) < 0)
                 return -1;
     }
     return rc;

@@ -31,7 +31,7 @@ static int write_json(FILE *out, const struct placement *placement, struct error
                 placement_host(placement, v)->name);
         write_numbers(out, "cores", placement_cores(placement, v));
         write_numbers(out, "cpus", placement_cpus(placement, v));
-        const int gpu = placement_seat(placement, v)->gpu;
+        const int gpu = placement_binding(placement, v)->gpu;
         if (gpu >= 0)
             fprintf(out, ", \"gpu\": %d, \"gpu_vendor\": \"%s\"", gpu,
                     gpu_vendor_name(placement_kind(placement, v)->gpus[gpu].vendor));
@@ -99,7 +99,7 @@ static int read_json(struct lines *in, struct mapping *mapping, struct error *er
     const struct plan *plan = mapping->plan;
     struct source source = {in, err,
                             .limit = SPARE_BYTES + (size_t)plan->ranks * BYTES_PER_RANK +
-                                     (size_t)plan->machine->tree.slots * BYTES_PER_CORE};
+                                     (size_t)plan->machine->tree.leaves * BYTES_PER_CORE};
     json_error_t fault;
     errno = 0;
     /* A cost may be too large for an integer, so numbers are read as reals. */

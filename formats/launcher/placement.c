@@ -24,14 +24,14 @@ void placement_free(struct placement *placement) {
 
 struct id_list placement_cores(const struct placement *placement, int32_t rank) {
     const struct plan *plan = placement->plan;
-    return (struct id_list){plan->cores + placement_seat(placement, rank)->cores,
+    return (struct id_list){plan->cores + placement_binding(placement, rank)->cores,
                             plan->constraints.cores_per_rank};
 }
 
 struct id_list placement_cpus(const struct placement *placement, int32_t rank) {
     const struct host_kind *kind = placement_kind(placement, rank);
     const struct id_list cores = placement_cores(placement, rank);
-    const int32_t thread = placement_seat(placement, rank)->thread;
+    const int32_t thread = placement_binding(placement, rank)->thread;
     int32_t count = 0;
     for (int32_t i = 0; i < cores.count; i++) {
         const struct core *core = &kind->cores[cores.items[i]];

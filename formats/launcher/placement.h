@@ -21,8 +21,9 @@ struct placement {
 int placement_new(const struct plan *plan, struct placement *placement, struct error *err);
 void placement_free(struct placement *placement);
 
-static inline const struct seat *placement_seat(const struct placement *placement, int32_t rank) {
-    return &placement->plan->seats[placement->slot[rank]];
+static inline const struct binding *placement_binding(const struct placement *placement,
+                                                      int32_t rank) {
+    return &placement->plan->bindings[placement->slot[rank]];
 }
 
 static inline const struct host *placement_host(const struct placement *placement, int32_t rank) {

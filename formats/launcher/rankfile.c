@@ -10,7 +10,7 @@ enum { LONGEST_PLACE = 57 };
 
 static const char *slots_of(const struct placement *placement, int32_t rank) {
     const struct id_list cores = placement_cores(placement, rank);
-    const int32_t thread = placement_seat(placement, rank)->thread;
+    const int32_t thread = placement_binding(placement, rank)->thread;
     const int32_t cpu = placement_kind(placement, rank)->cores[cores.items[0]].first_cpu + thread;
     return placement_ranges(placement, thread < 0 ? cores : (struct id_list){&cpu, 1}, ',');
 }

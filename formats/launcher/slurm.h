@@ -8,7 +8,8 @@
 void srun_begin(FILE *out, const struct plan *plan);
 
 /* srun takes one list of CPUs for all hosts, indexed by a task's number on its host. With task t
- * in the seat of rank t, writes that option and returns 1, or returns 0 if no one list serves. */
+ * in the binding of rank t, writes that option and returns 1, or returns 0 if no one list serves.
+ */
 int srun_bind(FILE *out, const struct placement *placement, struct error *err);
 
 #endif

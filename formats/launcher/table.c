@@ -20,7 +20,7 @@ static int write_table(FILE *out, const struct placement *placement, struct erro
         fprintf(out, "%d %s %s ", v, placement_host(placement, v)->name,
                 placement_ranges(placement, placement_cores(placement, v), ','));
         fputs(placement_ranges(placement, placement_cpus(placement, v), ','), out);
-        const int gpu = placement_seat(placement, v)->gpu;
+        const int gpu = placement_binding(placement, v)->gpu;
         if (gpu >= 0)
             fprintf(out, " %s:%d", gpu_vendor_name(placement_kind(placement, v)->gpus[gpu].vendor),
                     gpu);

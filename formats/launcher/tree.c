@@ -24,12 +24,13 @@ static int write_tree(FILE *out, const struct placement *placement, struct error
     const struct plan *plan = placement->plan;
     const struct machine *machine = plan->machine;
     struct members by_slot;
-    if (members_build(placement->slot, plan->ranks, plan->tree.slots, &by_slot, err) < 0) return -1;
+    if (members_build(placement->slot, plan->ranks, plan->tree.leaves, &by_slot, err) < 0)
+        return -1;
     /* The lowest level gets no headings, unless its groups are hosts of one core. */
     const int depth = machine->tree.depth, headed = depth - (machine->host_level < depth - 1);
     fputs("machine:", out);
     for (int32_t i = 0, before = 0; i < plan->ranks; i++) {
-        const int32_t rank = by_slot.vertex[i], core = placement_seat(placement, rank)->core;
+        const int32_t rank = by_slot.vertex[i], core = placement_binding(placement, rank)->core;
         write_headings(out, machine, core, i ? tree_parting(&machine->tree, before, core) : 0,
                        headed);
         fprintf(out, "%c%d", i && core == before ? '+' : ' ', rank);

@@ -23,7 +23,7 @@ static int read_cores(hwloc_topology_t topology, struct host_kind *kind, struct 
         kind->cpus[i] = (int32_t)thread->os_index;
         last = core;
     }
-    kind->tree.slots = kind->core_count;
+    kind->tree.leaves = kind->core_count;
     return 0;
 }
 

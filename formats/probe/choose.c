@@ -68,7 +68,7 @@ static int add_unnamed(struct choosing *choosing, struct wanted wanted, struct e
                            "%d hosts are asked for, but the machine is described whole, with %d",
                            wanted.count, from->host_count);
     const bool copies = from->host_count == 1 && !choosing->job->cpus.count;
-    if (copies && machine_check_room(choosing->out, wanted.count, from->tree.slots, err) < 0)
+    if (copies && machine_check_room(choosing->out, wanted.count, from->tree.leaves, err) < 0)
         return -1;
     for (int32_t h = 0; h < wanted.count; h++)
         if (add_like(choosing, from->hosts[h % from->host_count],

@@ -19,7 +19,7 @@ static void write_headline(FILE *out, const struct comparison *comparison) {
     const struct score *before = comparison_default(comparison);
     const struct score *after = &comparison->scores[comparison->best];
     html(out, "<p>Ranks: %d &middot; hosts: %d &middot; cores: %d &middot; traffic: %s</p>\n",
-         comparison->graph->n, machine->host_count, machine->tree.slots,
+         comparison->graph->n, machine->host_count, machine->tree.leaves,
          rounded_text(amount_value(comparison->total)).text);
     html(out, "<p class=verdict>%s</p>\n<div class=tiles>\n", verdict_sentence(comparison).text);
     write_change(out, "Cost", before->cost, after->cost);
@@ -164,7 +164,7 @@ int comparison_write_page(FILE *out, const struct subject *subject,
     struct members on_core[2] = {0};
     int rc = 0;
     for (int i = 0; i < 2 && rc == 0; i++)
-        rc = members_build(shown[i]->core, comparison->graph->n, comparison->machine->tree.slots,
+        rc = members_build(shown[i]->core, comparison->graph->n, comparison->machine->tree.leaves,
                            &on_core[i], err);
     if (rc < 0) goto done;
     html_begin(out, "Placement", subject);

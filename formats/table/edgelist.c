@@ -79,7 +79,7 @@ static bool has_further_columns(const struct table *table) {
 
 static enum likeness edgelist_resembles(struct span head, const struct graph_request *request) {
     (void)request;
-    const struct table table = table_survey(head);
+    const struct table table = table_shape(head);
     const bool square = table.width > 3 && table.rows == table.width;
     if (columns_name_ends(&table, table.first.at ? columns_names(&table) : table.header) &&
         (table.header.at || !square))

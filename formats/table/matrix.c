@@ -172,7 +172,7 @@ static int matrix_read(struct lines *in, const struct graph_request *request,
 }
 
 static enum likeness matrix_resembles(struct span head, const struct graph_request *request) {
-    const struct table table = table_survey(head);
+    const struct table table = table_shape(head);
     if (!table.first.at) return UNLIKE;
     const bool numbers = !cell_is_word(table_cell(&table, table.first, table.width - 1));
     const bool numbered = table.header.at && !cell_is_word(table_cell(&table, table.header, 1));

@@ -31,7 +31,7 @@ static inline bool table_is_comment(struct span line) {
 /* Whether a line holds only blanks, separators and quotes. */
 bool table_is_empty(struct span line);
 
-struct table table_survey(struct span head);
+struct table table_shape(struct span head);
 
 /* Surveys the input and consumes nothing. */
 int table_open(struct lines *in, struct table *table, struct error *err);

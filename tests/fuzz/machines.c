@@ -15,11 +15,11 @@ static void check_host_name(const char *name) {
 }
 
 static void check_tree(const struct tree *tree) {
-    assert(tree->slots > 0 && tree->slots <= MAX_CORES);
+    assert(tree->leaves > 0 && tree->leaves <= MAX_CORES);
     for (int l = 0; l < tree->depth; l++) {
         const struct level *level = &tree->level[l];
         assert(level->distance >= 0 && (l == 0 || level->distance <= level[-1].distance));
-        assert(level->first[0] == 0 && level->first[level->count] == tree->slots);
+        assert(level->first[0] == 0 && level->first[level->count] == tree->leaves);
         for (int32_t g = 0; g < level->count; g++) {
             const int32_t first = level->first[g], last = level->first[g + 1] - 1;
             assert(first <= last && level->group[first] == g && level->group[last] == g);
@@ -34,7 +34,7 @@ static void check_kind(const struct host_kind *kind) {
         assert(kind->cores[c].first_cpu == cpus && kind->cores[c].cpu_count > 0);
         cpus += kind->cores[c].cpu_count;
     }
-    assert(cpus == kind->cpu_count && kind->tree.slots == kind->core_count);
+    assert(cpus == kind->cpu_count && kind->tree.leaves == kind->core_count);
     for (int32_t g = 0; g < kind->gpu_count; g++) {
         const struct gpu gpu = kind->gpus[g];
         assert(gpu.first_core >= 0 && gpu.core_count > 0);
@@ -52,7 +52,7 @@ static void check_machine(const struct machine *machine) {
         assert(host->first_core == cores && machine_host_of(machine, cores) == h);
         cores += machine->kinds[host->kind].core_count;
     }
-    assert(cores == machine->tree.slots);
+    assert(cores == machine->tree.leaves);
 }
 
 static int assemble(struct description *description, struct error *err) {

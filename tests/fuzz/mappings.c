@@ -20,7 +20,8 @@ static int read_mapping(struct lines *in, struct choice choice, struct error *er
     int32_t core[RANKS];
     const size_t format = mapping_format_name(choice.variant & 7) ? choice.variant & 7 : 0;
     const int rc = mapping_read(in, format, &plan, core, err);
-    for (int v = 0; rc == 0 && v < RANKS; v++) assert(core[v] >= 0 && core[v] < machine.tree.slots);
+    for (int v = 0; rc == 0 && v < RANKS; v++)
+        assert(core[v] >= 0 && core[v] < machine.tree.leaves);
     plan_free(&plan);
     machine_free(&machine);
     return rc;

@@ -10,7 +10,7 @@ enum { MOST_RANKS = 12 };
 static double cheapest(const struct graph *graph, const struct tree *tree, int32_t *slot, int32_t v,
                        unsigned taken) {
     double best = v < graph->n ? INFINITY : 0;
-    for (slot[v] = 0; v < graph->n && slot[v] < tree->slots; slot[v]++) {
+    for (slot[v] = 0; v < graph->n && slot[v] < tree->leaves; slot[v]++) {
         if (taken >> slot[v] & 1) continue;
         double cost = 0;
         for (size_t e = graph->start[v];

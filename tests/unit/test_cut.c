@@ -8,7 +8,7 @@
 #include "core/cut/bisect.h"
 #include "core/cut/coarsen.h"
 #include "core/cut/evolve.h"
-#include "core/cut/ties.h"
+#include "core/cut/gain_table.h"
 
 enum { MOST_VERTICES = 200, MOST_PARTS = 12 };
 
@@ -18,7 +18,7 @@ struct sample {
     struct cut_graph graph;
     struct tree tree;
     struct search search;
-    struct goal goal;
+    struct bounds bounds;
     int64_t least[MOST_PARTS], most[MOST_PARTS];
     int32_t part[MOST_VERTICES];
 };
@@ -36,7 +36,7 @@ static void sample_draw(struct sample *s, int seed) {
     const int32_t parts = 2 + rng_below(&s->rng, MOST_PARTS - 1);
     const int32_t n = parts + rng_below(&s->rng, MOST_VERTICES - parts);
     s->graph = imported(random_graph(&s->rng, n, (size_t)n * (seed % 3 ? seed % 5 : n), 50));
-    s->goal = (struct goal){parts, s->least, s->most, .search = &s->search};
+    s->bounds = (struct bounds){parts, s->least, s->most, .search = &s->search};
     for (int32_t v = 0; v < n; v++) {
         s->part[v] = rng_below(&s->rng, parts);
         s->most[rng_below(&s->rng, parts)]++;
@@ -49,7 +49,7 @@ static void sample_draw(struct sample *s, int seed) {
     s->tree = random_tree(&s->rng, parts, 3);
     for (int l = 0; l < s->tree.depth; l++)
         s->tree.level[l].distance /= s->tree.level[s->tree.depth - 1].distance;
-    s->goal.tree = &s->tree;
+    s->bounds.tree = &s->tree;
 }
 
 static void sample_free(struct sample *s) {
@@ -57,18 +57,19 @@ static void sample_free(struct sample *s) {
     tree_free(&s->tree);
 }
 
-static double recount(const struct cut_graph *graph, const struct goal *goal, const int32_t *part) {
+static double recount(const struct cut_graph *graph, const struct bounds *bounds,
+                      const int32_t *part) {
     double twice = 0;
     for (int32_t v = 0; v < graph->n; v++)
         for (int32_t e = graph->start[v]; e < graph->start[v + 1]; e++)
-            twice += graph->weight[e] * goal_distance(goal, part[v], part[graph->to[e]]);
+            twice += graph->weight[e] * bounds_distance(bounds, part[v], part[graph->to[e]]);
     return twice / 2;
 }
 
 static void assert_within_bounds(const struct sample *s) {
     int64_t load[MOST_PARTS] = {0};
     for (int32_t v = 0; v < s->graph.n; v++) load[s->part[v]]++;
-    for (int32_t p = 0; p < s->goal.parts; p++) assert_in_range(load[p], s->least[p], s->most[p]);
+    for (int32_t p = 0; p < s->bounds.parts; p++) assert_in_range(load[p], s->least[p], s->most[p]);
 }
 
 static void test_each_loss_equals_a_recount(void **state) {
@@ -76,21 +77,22 @@ static void test_each_loss_equals_a_recount(void **state) {
     int dense = 0;
     for (int seed = 0; seed < 60; seed++) {
         struct sample s;
-        struct ties ties;
+        struct gain_table gains;
         sample_draw(&s, seed);
-        assert_true(ties_init(&ties, &s.graph, &s.goal, s.part));
-        dense += ties.dense.n > 0;
+        assert_true(gains_init(&gains, &s.graph, &s.bounds, s.part));
+        dense += gains.dense.n > 0;
         for (int step = 0; step < 30; step++) {
             const int32_t v = rng_below(&s.rng, s.graph.n);
-            const double before = recount(&s.graph, &s.goal, s.part);
-            assert_true(fabs(goal_cost(&s.goal, &s.graph, s.part) - before) <= 1e-9 * before);
-            ties_find(&ties, v, (s.part[v] + 1) % s.goal.parts);
-            const int32_t i = 1 + rng_below(&s.rng, ties.count - 1);
-            ties_move(&ties, v, ties.part[i]);
-            const double loss = recount(&s.graph, &s.goal, s.part) - before;
-            if (fabs(loss - ties.loss[i]) > 1e-6 * (before + fabs(loss))) fail_msg("seed %d", seed);
+            const double before = recount(&s.graph, &s.bounds, s.part);
+            assert_true(fabs(bounds_cost(&s.bounds, &s.graph, s.part) - before) <= 1e-9 * before);
+            gains_find(&gains, v, (s.part[v] + 1) % s.bounds.parts);
+            const int32_t i = 1 + rng_below(&s.rng, gains.count - 1);
+            gains_move(&gains, v, gains.part[i]);
+            const double loss = recount(&s.graph, &s.bounds, s.part) - before;
+            if (fabs(loss - gains.loss[i]) > 1e-6 * (before + fabs(loss)))
+                fail_msg("seed %d", seed);
         }
-        ties_free(&ties);
+        gains_free(&gains);
         sample_free(&s);
     }
     assert_in_range(dense, 5, 55);
@@ -109,8 +111,8 @@ static void test_coarsening_keeps_sizes_and_the_cut(void **state) {
             assert_int_equal(cut_graph_size(&coarse.graph), s.graph.n);
             for (int32_t c = 0; c < coarse.graph.n; c++)
                 assert_in_range(coarse.graph.size[c], 1, 4);
-            assert_true(goal_cost(&s.goal, &coarse.graph, coarse.part) ==
-                        goal_cost(&s.goal, &s.graph, s.part));
+            assert_true(bounds_cost(&s.bounds, &coarse.graph, coarse.part) ==
+                        bounds_cost(&s.bounds, &s.graph, s.part));
         }
         coarse_free(&coarse);
         sample_free(&s);
@@ -119,13 +121,13 @@ static void test_coarsening_keeps_sizes_and_the_cut(void **state) {
 }
 
 static int64_t cheapest_bisection(const struct cut_graph *graph, int size) {
-    const struct goal goal = {.parts = 2};
+    const struct bounds bounds = {.parts = 2};
     double best = INFINITY;
     for (unsigned set = 0; set < 1U << graph->n; set++) {
         if (__builtin_popcount(set) != size) continue;
         int32_t side[MOST_VERTICES] = {0};
         for (int32_t v = 0; v < graph->n; v++) side[v] = !(set >> v & 1);
-        best = fmin(best, recount(graph, &goal, side));
+        best = fmin(best, recount(graph, &bounds, side));
     }
     return (int64_t)best;
 }
@@ -142,7 +144,7 @@ static void test_small_bisections_match_brute_force(void **state) {
         assert_true(bisect(&graph, size, size, 16, &rng, side));
         for (int32_t v = 0; v < graph.n; v++) ones += side[v];
         assert_int_equal(ones, 12 - size);
-        optimal += (int64_t)recount(&graph, &(struct goal){.parts = 2}, side) ==
+        optimal += (int64_t)recount(&graph, &(struct bounds){.parts = 2}, side) ==
                    cheapest_bisection(&graph, size);
         cut_graph_free(&graph);
     }
@@ -156,19 +158,19 @@ static void test_balance_and_evolve_keep_any_bounds(void **state) {
         sample_draw(&s, seed);
         const float price[MOST_PARTS] = {0};
         bool balanced = false;
-        assert_true(balance(&s.graph, &s.goal, price, s.part, &balanced));
+        assert_true(balance(&s.graph, &s.bounds, price, s.part, &balanced));
         assert_true(balanced);
         assert_within_bounds(&s);
 
-        const double before = goal_cost(&s.goal, &s.graph, s.part);
+        const double before = bounds_cost(&s.bounds, &s.graph, s.part);
         int32_t threaded[MOST_VERTICES];
         memcpy(threaded, s.part, sizeof threaded);
         const struct budget budget = {4, 1, 5};
-        assert_true(evolve(&s.graph, &s.goal, budget, seed, 1, s.part));
-        assert_true(evolve(&s.graph, &s.goal, budget, seed, 3, threaded));
+        assert_true(evolve(&s.graph, &s.bounds, budget, seed, 1, s.part));
+        assert_true(evolve(&s.graph, &s.bounds, budget, seed, 3, threaded));
         assert_memory_equal(s.part, threaded, sizeof threaded);
         assert_within_bounds(&s);
-        assert_true(goal_cost(&s.goal, &s.graph, s.part) <= before);
+        assert_true(bounds_cost(&s.bounds, &s.graph, s.part) <= before);
         sample_free(&s);
     }
 }
@@ -180,10 +182,10 @@ static void test_balance_moves_along_a_chain(void **state) {
     for (int i = 0; i < 8; i++) memcpy(rows[i], (int64_t[]){i, i + 1, 1}, sizeof rows[i]);
     struct cut_graph graph = imported(graph_from_rows(9, (const int64_t(*)[3])rows, 8));
     const int64_t sizes[] = {3, 3, 3};
-    const struct goal goal = {3, sizes, sizes, .search = &(struct search){0}};
+    const struct bounds bounds = {3, sizes, sizes, .search = &(struct search){0}};
     int32_t part[] = {0, 0, 0, 0, 1, 1, 1, 2, 2};
     bool balanced = false;
-    assert_true(balance(&graph, &goal, (float[3]){0}, part, &balanced));
+    assert_true(balance(&graph, &bounds, (float[3]){0}, part, &balanced));
     assert_memory_equal(part, ((int32_t[]){0, 0, 0, 1, 1, 1, 2, 2, 2}), sizeof part);
     cut_graph_free(&graph);
 }
@@ -195,9 +197,9 @@ static void test_equal_cuts_are_told_apart_by_the_busiest_link(void **state) {
     struct cut_graph graph = imported(graph_from_rows(6, rows, COUNT_OF(rows)));
     const int32_t parts[2][6] = {{0, 0, 1, 1, 2, 3}, {0, 1, 1, 2, 3, 3}};
     for (int linked = 0; linked < 2; linked++) {
-        const struct goal goal = {.parts = 4, .linked = linked};
+        const struct bounds bounds = {.parts = 4, .linked = linked};
         double score[2] = {0};
-        for (int i = 0; i < 2; i++) assert_true(goal_score(&goal, &graph, parts[i], &score[i]));
+        for (int i = 0; i < 2; i++) assert_true(bounds_score(&bounds, &graph, parts[i], &score[i]));
         assert_true(linked ? score[0] < score[1] : score[0] == score[1]);
     }
     cut_graph_free(&graph);

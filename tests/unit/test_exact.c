@@ -16,7 +16,7 @@ static void enumerate(struct enumeration *e, int32_t v, uint32_t taken, double c
         e->best = cost;
         return;
     }
-    for (int32_t s = 0; s < e->tree->slots; s++) {
+    for (int32_t s = 0; s < e->tree->leaves; s++) {
         if (taken >> s & 1) continue;
         double added = 0;
         for (size_t i = graph->start[v];
@@ -66,7 +66,7 @@ static void test_finds_the_one_roomy_cache_of_a_large_machine(void **state) {
     (void)state;
     struct rng rng = {2};
     struct error err;
-    struct tree tree = {.slots = SLOTS};
+    struct tree tree = {.leaves = SLOTS};
     int32_t *key = must_allocate(SLOTS, sizeof *key), slot[EXACT_RANKS];
     for (int32_t s = 0; s < SLOTS; s++) key[s] = s / 60;
     assert_int_equal(tree_add_level(&tree, "host", 100, key, &err), 0);

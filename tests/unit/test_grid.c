@@ -98,7 +98,7 @@ static void test_recovers_shuffled_grids(void **state) {
         struct grid grid;
         struct error err;
         if (grid_recover(&graph, &grid, &err) != 1) fail_msg("case: %s", s->name);
-        assert_valid_mapping(&(struct tree){.slots = graph.n}, grid.rank, graph.n);
+        assert_valid_mapping(&(struct tree){.leaves = graph.n}, grid.rank, graph.n);
         const bool has_twins = s->diagonal == 1 && s->side[0] == 2; /* which no graph tells apart */
         if (!has_twins) assert_steps_are_faces(s, &grid, rank);
         grid_free(&grid);

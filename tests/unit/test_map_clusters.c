@@ -110,9 +110,9 @@ static void test_spills_as_few_as_brute_force(void **state) {
         const int32_t hosts = 2 + round % 2, cores = 8 + rng_below(&rng, 8);
         struct tree tree = regular_tree(2, (int32_t[]){hosts, cores}, (double[]){10, 1});
         struct job job = {0};
-        while (job.n < tree.slots - round % 3 && job.clusters < 9) {
+        while (job.n < tree.leaves - round % 3 && job.clusters < 9) {
             const int32_t size = 2 + rng_below(&rng, round % 7 ? cores - 3 : cores + 3);
-            add_cluster(&job, size < tree.slots - job.n ? size : tree.slots - job.n);
+            add_cluster(&job, size < tree.leaves - job.n ? size : tree.leaves - job.n);
         }
         map_with_random_traffic(&job, &tree, &rng);
         const int32_t least = least_spill(&job, 0, (int32_t[]){cores, cores, cores}, hosts);
@@ -148,7 +148,8 @@ static void test_each_level_takes_its_clusters(void **state) {
     struct tree tree = regular_tree(3, (int32_t[]){3, 3, 8}, (double[]){100, 10, 1});
     for (size_t i = 0; i < 10 * COUNT_OF(cases); i++) {
         struct job job = {0};
-        while (job.n < tree.slots) add_cluster(&job, cases[i % COUNT_OF(cases)].size[job.clusters]);
+        while (job.n < tree.leaves)
+            add_cluster(&job, cases[i % COUNT_OF(cases)].size[job.clusters]);
         map_with_random_traffic(&job, &tree, &rng);
         int32_t spilled = 0;
         for (int32_t c = 0; c < job.clusters; c++)

@@ -44,22 +44,23 @@ static void test_repair_balances_any_start(void **state) {
         int32_t *part = must_allocate(n, sizeof *part);
         const int32_t used = 1 + rng_below(&rng, problem.parts);
         for (int32_t v = 0; v < n; v++) part[v] = rng_below(&rng, 1 + rng_below(&rng, used));
-        struct bounds bounds;
+        struct load_bounds bounds;
         struct error err;
         double fault;
-        assert_int_equal(bounds_build(&problem, &bounds, &err), 0);
+        assert_int_equal(load_bounds_build(&problem, &bounds, &err), 0);
         assert_true(fill_empty_clusters(&graph, problem.parts, part));
         assert_true(partition_repair(&problem, &bounds, part, round, &fault));
         assert_true(fault == 0);
         assert_sizes_hold(&problem, part);
-        bounds_free(&bounds);
+        load_bounds_free(&bounds);
         free(part);
         graph_free(&graph);
     }
 }
 
 /* The least cut of any two clusters that keep the constraints, by trying all; else INT64_MAX. */
-static int64_t best_halving(const struct partition_problem *problem, const struct bounds *bounds) {
+static int64_t best_halving(const struct partition_problem *problem,
+                            const struct load_bounds *bounds) {
     const struct graph *graph = problem->graph;
     int32_t part[16], piece[16];
     int64_t best = INT64_MAX;
@@ -86,10 +87,10 @@ static void test_halves_against_brute_force(void **state) {
         for (int32_t v = 0; v < N; v++) graph.load[v] = rng_below(&rng, 30);
         const struct partition_problem problem = {&graph, .parts = 2, .imbalance = 3,
                                                   .connected = round % 2, .search.threads = 1};
-        struct bounds bounds;
+        struct load_bounds bounds;
         struct partition result = {0};
         struct error err;
-        assert_int_equal(bounds_build(&problem, &bounds, &err), 0);
+        assert_int_equal(load_bounds_build(&problem, &bounds, &err), 0);
         if (partition_run(method_at(0), &problem, &result, &err) == 0) {
             int64_t load[2] = {0};
             int32_t piece[N];
@@ -101,7 +102,7 @@ static void test_halves_against_brute_force(void **state) {
             missed += best_halving(&problem, &bounds) < INT64_MAX;
         }
         partition_free(&result);
-        bounds_free(&bounds);
+        load_bounds_free(&bounds);
         graph_free(&graph);
     }
     /* The search is a heuristic, and the problem is NP-hard. */

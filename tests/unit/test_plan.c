@@ -112,7 +112,7 @@ static struct usage count_usage(const struct placement *placement, const struct 
     for (int32_t v = 0; v < graph->n; v++) {
         const struct host_kind *kind = placement_kind(placement, v);
         const int32_t h = placement_host(placement, v)->order,
-                      gpu = placement_seat(placement, v)->gpu;
+                      gpu = placement_binding(placement, v)->gpu;
         const struct id_list cores = placement_cores(placement, v),
                              cpus = placement_cpus(placement, v);
         int32_t threads = 0;
@@ -165,8 +165,8 @@ static void check_loads(const struct plan *plan, const struct usage *usage,
     for (int32_t h = 0; h < HOSTS; h++)
         for (int32_t c = 0; c < CORES * THREADS; c++)
             if (usage->load[h][c] > busiest) busiest = usage->load[h][c];
-    for (int32_t s = 0; s < plan->tree.slots; s++)
-        bins += !s || !seats_overlap(&plan->seats[s - 1], &plan->seats[s]);
+    for (int32_t s = 0; s < plan->tree.leaves; s++)
+        bins += !s || !bindings_overlap(&plan->bindings[s - 1], &plan->bindings[s]);
     for (int64_t weight = 100; weight > 0; weight--)
         for (int32_t v = 0; v < graph->n; v++) {
             int32_t idlest = 0;
@@ -184,7 +184,7 @@ static void check_spread(const struct plan *plan, const int32_t *core) {
         const struct level *level = &machine->tree.level[l];
         int32_t ranks[HOSTS * CORES] = {0}, room[HOSTS * CORES] = {0};
         for (int32_t v = 0; v < plan->ranks; v++) ranks[level->group[core[v]]]++;
-        for (int32_t c = 0; c < machine->tree.slots; c++) {
+        for (int32_t c = 0; c < machine->tree.leaves; c++) {
             const struct host *host = &machine->hosts[machine_host_of(machine, c)];
             room[level->group[c]] += !machine->kinds[host->kind].cores[c - host->first_core].barred;
             if (host->max_ranks) return;
@@ -231,8 +231,8 @@ static void check_placement(const struct plan *plan, const struct graph *graph, 
     assert_int_equal(plan_map(plan, strategy_at(0), &problem, placement.slot, &err), 0);
     assert_int_equal(plan_default_order(plan, graph, order, &err), 0);
     for (int32_t v = 0; v < graph->n; v++) {
-        core[v] = placement_seat(&placement, v)->core;
-        default_core[v] = plan->seats[order[v]].core;
+        core[v] = placement_binding(&placement, v)->core;
+        default_core[v] = plan->bindings[order[v]].core;
         if (!asked->keep_hosts) continue;
         assert_int_equal(machine_host_of(machine, core[v]),
                          machine_host_of(machine, default_core[v]));

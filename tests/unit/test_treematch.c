@@ -19,7 +19,8 @@ static void test_few_groups_are_searched_exactly(void **state) {
     struct rng rng = {1};
     for (size_t round = 0; round < 200; round++) {
         struct tree tree = regular_tree(2, arities[round % COUNT_OF(arities)], (double[]){10, 1});
-        const int32_t n = tree.slots > EXACT_RANKS ? EXACT_RANKS : tree.slots - (int32_t)round % 2;
+        const int32_t n =
+            tree.leaves > EXACT_RANKS ? EXACT_RANKS : tree.leaves - (int32_t)round % 2;
         struct graph graph = random_graph(&rng, n, 25, 100);
         assert_int_equal(cost_by(map_treematch, &graph, &tree), cost_by(map_exact, &graph, &tree));
         graph_free(&graph);
@@ -69,7 +70,7 @@ static void test_unlike_hosts(void **state) {
     (void)state;
     const int64_t rows[][3] = {{0, 1, 9}, {1, 2, 9}, {2, 3, 9}, {3, 4, 1}, {4, 5, 9}};
     struct graph graph = graph_from_rows(6, rows, COUNT_OF(rows));
-    struct tree tree = {.slots = 6};
+    struct tree tree = {.leaves = 6};
     struct error err;
     assert_int_equal(tree_add_level(&tree, "host", 10, (int32_t[]){0, 0, 1, 1, 1, 1}, &err), 0);
     assert_int_equal(tree_add_level(&tree, "core", 1, NULL, &err), 0);

@@ -32,14 +32,14 @@ struct graph random_graph(struct rng *rng, int32_t n, size_t edges, int32_t heav
 }
 
 struct tree regular_tree(int depth, const int32_t *arity, const double *distance) {
-    struct tree tree = {.slots = 1};
+    struct tree tree = {.leaves = 1};
     struct error err;
-    for (int l = 0; l < depth; l++) tree.slots *= arity[l];
-    int32_t *key = must_allocate(tree.slots, sizeof *key), groups = 1;
+    for (int l = 0; l < depth; l++) tree.leaves *= arity[l];
+    int32_t *key = must_allocate(tree.leaves, sizeof *key), groups = 1;
     for (int l = 0; l < depth; l++) {
         groups *= arity[l];
-        for (int32_t s = 0; s < tree.slots; s++)
-            key[s] = (int32_t)((int64_t)s * groups / tree.slots);
+        for (int32_t s = 0; s < tree.leaves; s++)
+            key[s] = (int32_t)((int64_t)s * groups / tree.leaves);
         assert_int_equal(tree_add_level(&tree, "level", distance[l], key, &err), 0);
     }
     free(key);
@@ -47,7 +47,7 @@ struct tree regular_tree(int depth, const int32_t *arity, const double *distance
 }
 
 struct tree random_tree(struct rng *rng, int32_t slots, int depth) {
-    struct tree tree = {.slots = slots};
+    struct tree tree = {.leaves = slots};
     struct error err;
     int32_t *key = must_allocate(slots, sizeof *key), size = slots;
     double distance = 1000;
@@ -63,9 +63,9 @@ struct tree random_tree(struct rng *rng, int32_t slots, int depth) {
 }
 
 void assert_valid_mapping(const struct tree *tree, const int32_t *slot, int32_t n) {
-    bool *taken = must_allocate(tree->slots, sizeof *taken);
+    bool *taken = must_allocate(tree->leaves, sizeof *taken);
     for (int32_t v = 0; v < n; v++) {
-        assert_in_range(slot[v], 0, tree->slots - 1);
+        assert_in_range(slot[v], 0, tree->leaves - 1);
         assert_false(taken[slot[v]]);
         taken[slot[v]] = true;
     }

@@ -52,13 +52,13 @@ static bool run_trial(void *context, size_t index, int worker) {
     struct rng rng = rng_stream(hosts->problem.search.seed, (uint64_t)c->round * TRIALS + index);
     memcpy(trial->part, c->best.part, hosts->graph.n * sizeof *trial->part);
     if (ways[index].afresh &&
-        !cycle_fresh(&hosts->graph, &hosts->goal, hosts->goal.parts, c->sweeps / 8, &rng,
+        !cycle_fresh(&hosts->graph, &hosts->bounds, hosts->bounds.parts, c->sweeps / 8, &rng,
                      &(struct candidate){.part = trial->part}))
         return false;
     struct relief relief = {c->sweeps, ways[index].heat, ways[index].stress};
     trial->cost = INFINITY;
     for (int i = 0; i <= RETREATS && trial->cost > c->budget; i++) {
-        if (!relieve(&hosts->graph, &hosts->goal, relief, &rng, trial->part) ||
+        if (!relieve(&hosts->graph, &hosts->bounds, relief, &rng, trial->part) ||
             !hosts_busiest(hosts, trial->part, &trial->busiest))
             return false;
         if (trial->busiest > c->best.busiest) break;

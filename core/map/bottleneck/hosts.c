@@ -27,20 +27,21 @@ static void find_parts(struct hosts *hosts, int32_t *part_of, int32_t *first) {
     if (slots == n) memcpy(hosts->least, hosts->most, parts * sizeof *hosts->least);
     for (int32_t v = 0; v < n; v++)
         hosts->part[v] = part_of[level->group[hosts->slot[hosts->rank[v]]]];
-    hosts->goal = (struct goal){.parts = parts,
-                                .least = hosts->least,
-                                .most = hosts->most,
-                                .search = &hosts->problem.search};
+    hosts->bounds = (struct bounds){.parts = parts,
+                                    .least = hosts->least,
+                                    .most = hosts->most,
+                                    .search = &hosts->problem.search};
 }
 
 static bool find_network(struct hosts *hosts, const int32_t *first) {
     struct tree *network = &hosts->network;
     struct error err;
-    if (tree_select(hosts->problem.tree, first, hosts->goal.parts, network, &err) < 0) return false;
+    if (tree_select(hosts->problem.tree, first, hosts->bounds.parts, network, &err) < 0)
+        return false;
     const double unit = network->depth > 1 ? network->level[network->depth - 1].distance : 0;
     if (unit == 0) return true;
     for (int l = 0; l < network->depth; l++) network->level[l].distance /= unit;
-    hosts->goal.tree = network;
+    hosts->bounds.tree = network;
     return true;
 }
 
@@ -60,7 +61,7 @@ bool hosts_init(struct hosts *hosts, const struct strategy *strategy,
     int32_t *first = array_new(level->count, sizeof *first);
     bool ok = hosts->rank && hosts->part && hosts->host && hosts->least && hosts->most && part_of &&
               first &&
-              members_sort(level->group, problem->tree->slots, level->count, &hosts->slots) &&
+              members_sort(level->group, problem->tree->leaves, level->count, &hosts->slots) &&
               cut_graph_import(problem->graph, false, problem->search.threads, hosts->rank,
                                &hosts->graph);
     if (ok) find_parts(hosts, part_of, first);
@@ -86,7 +87,7 @@ bool hosts_map(const struct hosts *hosts, const int32_t *part, enum effort effor
     struct map_problem problem = hosts->problem;
     problem.search.effort = effort;
     const int32_t n = hosts->graph.n, count = host_level(hosts)->count;
-    bool *changed = array_new(hosts->goal.parts, sizeof *changed);
+    bool *changed = array_new(hosts->bounds.parts, sizeof *changed);
     int32_t *group = array_new(n, sizeof *group); /* by rank: its host, or `count` to stay put */
     struct members ranks = {0};
     struct error err;
@@ -107,7 +108,7 @@ bool hosts_map(const struct hosts *hosts, const int32_t *part, enum effort effor
 bool hosts_busiest(const struct hosts *hosts, const int32_t *part, long double *busiest) {
     const struct graph *graph = hosts->problem.graph;
     int32_t *by_rank = array_new(graph->n, sizeof *by_rank);
-    long double *leaving = array_new(hosts->goal.parts, sizeof *leaving);
+    long double *leaving = array_new(hosts->bounds.parts, sizeof *leaving);
     const bool ok = by_rank && leaving;
     for (int32_t v = 0; v < graph->n && ok; v++) by_rank[hosts->rank[v]] = part[v];
     *busiest = 0;

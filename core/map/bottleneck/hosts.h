@@ -2,7 +2,7 @@
 #ifndef MAPCTL_CORE_MAP_BOTTLENECK_HOSTS_H
 #define MAPCTL_CORE_MAP_BOTTLENECK_HOSTS_H
 
-#include "core/cut/goal.h"
+#include "core/cut/bounds.h"
 #include "core/map/map.h"
 
 /* Points into itself, so it must not be copied. {0} may be freed. */
@@ -13,7 +13,7 @@ struct hosts {
     struct cut_graph graph;
     int32_t *rank, *part; /* by vertex of that graph */
     int32_t *host;        /* by part */
-    struct goal goal;
+    struct bounds bounds;
     struct tree network;
     int64_t *least, *most;
     struct members slots; /* by host */

@@ -8,25 +8,25 @@
 
 #include "core/base/memory.h"
 #include "core/cut/balance.h"
-#include "core/cut/ties.h"
+#include "core/cut/gain_table.h"
 
 /* From the first sweep to the last, a part with 1/sharpness less traffic is e times cheaper. */
 static const double FIRST_SHARPNESS = 15, LAST_SHARPNESS = 60;
-static const double STIFFNESS = 0.15, QUENCH = 0.1, RENT_RATE = 0.1;
+static const double STIFFNESS = 0.15, QUENCH = 0.1, MULTIPLIER_RATE = 0.1;
 
 enum { STALE_SWEEPS = 16 };
 
 struct account {
     int64_t load, traffic;
-    double price; /* of a unit of its traffic */
-    double rent;  /* of a unit of its size */
+    double price;      /* of a unit of its traffic */
+    double multiplier; /* of a unit of its size */
 };
 
 struct annealer {
     const struct cut_graph *graph;
-    const struct goal *goal;
+    const struct bounds *bounds;
     int32_t *part;
-    struct ties cut, cost; /* the second only if the goal has a tree */
+    struct gain_table cut, cost; /* the second only if the bounds has a tree */
     struct account *account;
     int32_t *inside, *outside; /* by vertex: its traffic with its own part, and with others */
     float *least_rise;         /* by vertex: of its moves when last looked at */
@@ -40,13 +40,13 @@ static void reprice(const struct annealer *a, struct account *account) {
 
 /* The force that holds a part to its size, were its load higher by `more`. */
 static double pressure(const struct annealer *a, int32_t p, double more) {
-    const double over = (double)(a->account[p].load - a->goal->most[p]) + more;
-    const double force = a->account[p].rent + 2 * a->stiffness * over;
-    return force < 0 && a->goal->least[p] == 0 ? 0 : force;
+    const double over = (double)(a->account[p].load - a->bounds->most[p]) + more;
+    const double force = a->account[p].multiplier + 2 * a->stiffness * over;
+    return force < 0 && a->bounds->least[p] == 0 ? 0 : force;
 }
 
 static void set_prices(struct annealer *a, double sharpness, double stress) {
-    const int32_t parts = a->goal->parts;
+    const int32_t parts = a->bounds->parts;
     a->busiest = 1;
     for (int32_t p = 0; p < parts; p++)
         a->busiest = fmax(a->busiest, (double)a->account[p].traffic);
@@ -60,7 +60,8 @@ static void set_prices(struct annealer *a, double sharpness, double stress) {
     a->top_price = stress * parts / sum;
     for (int32_t p = 0; p < parts; p++) {
         a->account[p].price *= a->top_price;
-        a->account[p].rent += RENT_RATE * (pressure(a, p, 0) - a->account[p].rent);
+        a->account[p].multiplier +=
+            MULTIPLIER_RATE * (pressure(a, p, 0) - a->account[p].multiplier);
     }
 }
 
@@ -84,10 +85,10 @@ static void move(struct annealer *a, int32_t v, int32_t to) {
         a->inside[v] += p == to ? graph->weight[e] : 0;
     }
     a->outside[v] = all - a->inside[v];
-    ties_move(&a->cut, v, to);
-    if (a->goal->tree) {
-        a->part[v] = from; /* both ties have to see it leave */
-        ties_move(&a->cost, v, to);
+    gains_move(&a->cut, v, to);
+    if (a->bounds->tree) {
+        a->part[v] = from; /* both gains have to see it leave */
+        gains_move(&a->cost, v, to);
     }
     a->least_rise[v] = -INFINITY;
     a->account[to].traffic += a->outside[v] - a->inside[v];
@@ -100,9 +101,9 @@ static void move(struct annealer *a, int32_t v, int32_t to) {
 /* Makes v's best move, if that raises the energy by less than `allowance`. */
 static void visit(struct annealer *a, int32_t v, double allowance) {
     const int32_t from = a->part[v];
-    ties_find(&a->cut, v, from);
-    if (a->goal->tree) ties_find(&a->cost, v, from);
-    const float *cost = a->goal->tree ? a->cost.loss : a->cut.loss;
+    gains_find(&a->cut, v, from);
+    if (a->bounds->tree) gains_find(&a->cost, v, from);
+    const float *cost = a->bounds->tree ? a->cost.loss : a->cut.loss;
     const double exposed = a->inside[v] - a->outside[v];
     const double leave = charge(a, from, exposed) - pressure(a, from, -0.5);
     int32_t best = from;
@@ -131,7 +132,7 @@ static void sweep(struct annealer *a, int number, float temperature, struct rng 
 }
 
 /* Opens the accounts. Returns a typical vertex's traffic: a mean that heavy ones do not sway. */
-static double survey(struct annealer *a) {
+static double scan_gains(struct annealer *a) {
     const struct cut_graph *graph = a->graph;
     double logs = 0, talkers = 0;
     for (int32_t v = 0; v < graph->n; v++) {
@@ -147,8 +148,8 @@ static double survey(struct annealer *a) {
 }
 
 static void cool(struct annealer *a, struct relief relief, struct rng *rng) {
-    const double hot = relief.heat * survey(a);
-    for (int s = 0; s < relief.sweeps && !search_expired(a->goal->search); s++) {
+    const double hot = relief.heat * scan_gains(a);
+    for (int s = 0; s < relief.sweeps && !search_expired(a->bounds->search); s++) {
         const double done = (double)s / relief.sweeps, quenched = fmax(0, 1 - (1 - done) / QUENCH);
         const double temperature = hot * (1 - 0.9 * done) * (1 - quenched);
         a->stiffness = STIFFNESS * hot * (1 + done) * (1 + 10 * quenched);
@@ -157,26 +158,26 @@ static void cool(struct annealer *a, struct relief relief, struct rng *rng) {
     }
 }
 
-bool relieve(const struct cut_graph *graph, const struct goal *goal, struct relief relief,
+bool relieve(const struct cut_graph *graph, const struct bounds *bounds, struct relief relief,
              struct rng *rng, int32_t *part) {
-    struct goal flat = *goal;
+    struct bounds flat = *bounds;
     flat.tree = NULL;
     struct annealer a = {.graph = graph,
-                         .goal = goal,
+                         .bounds = bounds,
                          .part = part,
-                         .account = array_new(goal->parts, sizeof *a.account),
+                         .account = array_new(bounds->parts, sizeof *a.account),
                          .inside = array_new(graph->n, sizeof *a.inside),
                          .outside = array_new(graph->n, sizeof *a.outside),
                          .least_rise = array_new(graph->n, sizeof *a.least_rise)};
-    float *no_prices = array_new(goal->parts, sizeof *no_prices);
+    float *no_prices = array_new(bounds->parts, sizeof *no_prices);
     bool ok = a.account && a.inside && a.outside && a.least_rise && no_prices &&
-              ties_init(&a.cut, graph, &flat, part) &&
-              (!goal->tree || ties_init(&a.cost, graph, goal, part));
+              gains_init(&a.cut, graph, &flat, part) &&
+              (!bounds->tree || gains_init(&a.cost, graph, bounds, part));
     if (ok) cool(&a, relief, rng);
     bool balanced;
-    ok = ok && balance(graph, goal, no_prices, part, &balanced);
-    ties_free(&a.cut);
-    ties_free(&a.cost);
+    ok = ok && balance(graph, bounds, no_prices, part, &balanced);
+    gains_free(&a.cut);
+    gains_free(&a.cost);
     free(a.account);
     free(a.inside);
     free(a.outside);

@@ -3,7 +3,7 @@
 #define MAPCTL_CORE_MAP_BOTTLENECK_RELIEVE_H
 
 #include "core/base/rng.h"
-#include "core/cut/goal.h"
+#include "core/cut/bounds.h"
 
 struct relief {
     int sweeps;    /* over the vertices */
@@ -13,7 +13,7 @@ struct relief {
 
 /* For vertices of size 1, and parts that either must be full or may be empty. They end within their
  * bounds. Returns false when memory runs out. */
-bool relieve(const struct cut_graph *graph, const struct goal *goal, struct relief relief,
+bool relieve(const struct cut_graph *graph, const struct bounds *bounds, struct relief relief,
              struct rng *rng, int32_t *part);
 
 #endif

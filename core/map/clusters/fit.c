@@ -75,7 +75,7 @@ static int by_size_and_wish(const void *a, const void *b) {
 
 int packing_fit(struct packing *packing, struct error *err) {
     struct cluster *clusters = packing->clusters;
-    int32_t *behind = array_new(packing->room.tree->slots, sizeof *behind);
+    int32_t *behind = array_new(packing->room.tree->leaves, sizeof *behind);
     if (!behind) return error_memory(err);
     qsort(clusters, packing->count, sizeof *clusters, by_size_and_wish);
     for (int32_t next = 0, end = 0; next < packing->count;) {

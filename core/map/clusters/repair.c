@@ -53,7 +53,7 @@ static struct change draw_change(struct repair *r, struct cluster *a, int32_t pl
     if (b->home.level == a->home.level && b->size != a->size && rng_below(&r->rng, 4) > 0)
         return (struct change){a, b, b->home};
     const int32_t slot = draw_near(&r->rng, node_first(tree, a->home),
-                                   (int64_t)reach * tree->slots / r->packing->count, tree->slots);
+                                   (int64_t)reach * tree->leaves / r->packing->count, tree->leaves);
     return (struct change){a, NULL, node_at(tree, a->home.level, slot)};
 }
 

@@ -1,4 +1,4 @@
-#include "core/partition/bounds.h"
+#include "core/partition/load_bounds.h"
 
 #include <math.h>
 
@@ -12,10 +12,10 @@ static long double snapped(long double value) {
 }
 
 static void bound_kind(const struct partition_problem *problem, int32_t kind,
-                       struct bounds *bounds) {
+                       struct load_bounds *bounds) {
     const long double total = (long double)bounds->total[kind];
-    int64_t *least = bounds->least + bounds_at(bounds, 0, kind);
-    int64_t *most = bounds->most + bounds_at(bounds, 0, kind);
+    int64_t *least = bounds->least + load_bounds_at(bounds, 0, kind);
+    int64_t *most = bounds->most + load_bounds_at(bounds, 0, kind);
     long double needed = 0;
     for (int32_t p = 0; p < problem->parts; p++) {
         const long double fair =
@@ -39,8 +39,9 @@ static bool sum_loads(const struct graph *graph, int64_t *total) {
     return true;
 }
 
-int bounds_build(const struct partition_problem *problem, struct bounds *out, struct error *err) {
-    struct bounds bounds = {.parts = problem->parts, .kinds = load_kinds(problem->graph)};
+int load_bounds_build(const struct partition_problem *problem, struct load_bounds *out,
+                      struct error *err) {
+    struct load_bounds bounds = {.parts = problem->parts, .kinds = load_kinds(problem->graph)};
     bounds.total = array_new(bounds.kinds, sizeof *bounds.total);
     bounds.least = array_new((size_t)bounds.kinds * bounds.parts, sizeof *bounds.least);
     bounds.most = array_new((size_t)bounds.kinds * bounds.parts, sizeof *bounds.most);
@@ -48,7 +49,7 @@ int bounds_build(const struct partition_problem *problem, struct bounds *out, st
     if (rc == 0 && !sum_loads(problem->graph, bounds.total))
         rc = error_set(err, "use a larger unit", "the vertex weights add up to 2^61 or more");
     if (rc < 0) {
-        bounds_free(&bounds);
+        load_bounds_free(&bounds);
         return -1;
     }
     for (int32_t kind = 0; kind < bounds.kinds; kind++) bound_kind(problem, kind, &bounds);
@@ -56,9 +57,9 @@ int bounds_build(const struct partition_problem *problem, struct bounds *out, st
     return 0;
 }
 
-void bounds_free(struct bounds *bounds) {
+void load_bounds_free(struct load_bounds *bounds) {
     free(bounds->total);
     free(bounds->least);
     free(bounds->most);
-    *bounds = (struct bounds){0};
+    *bounds = (struct load_bounds){0};
 }

@@ -1,4 +1,4 @@
-/* table_survey(): finds a table's separator, its header and where its data starts. */
+/* table_shape(): finds a table's separator, its header and where its data starts. */
 #include <string.h>
 
 #include "core/base/memory.h"
@@ -147,7 +147,7 @@ static size_t skip_text(struct table *table, const struct sample_row *sample, si
     return first;
 }
 
-struct table table_survey(struct span head) {
+struct table table_shape(struct span head) {
     struct sample_row sample[SAMPLE_ROWS];
     struct table table = {.separator = ' ', .rows = take_sample(head, sample)};
     const size_t count = table.rows < SAMPLE_ROWS ? table.rows : SAMPLE_ROWS;
@@ -175,7 +175,7 @@ int table_open(struct lines *in, struct table *table, struct error *err) {
             while (lines_next(in, err) > 0) continue; /* to the line that it refuses */
             return -1;
         }
-        *table = table_survey(head);
+        *table = table_shape(head);
         if (table->rows >= 4 || span_length(head) <= size || size > 1 << 22) return 0;
     }
 }

@@ -1,4 +1,4 @@
-#include "core/cut/goal.h"
+#include "core/cut/bounds.h"
 
 #include <math.h>
 
@@ -7,8 +7,9 @@
 /* A fifth less on the busiest link is worth 1% of the cost. */
 #define BUSIEST_POWER 0.05
 
-int64_t *goal_loads(const struct goal *goal, const struct cut_graph *graph, const int32_t *part) {
-    int64_t *load = array_new(goal->parts, sizeof *load);
+int64_t *bounds_loads(const struct bounds *bounds, const struct cut_graph *graph,
+                      const int32_t *part) {
+    int64_t *load = array_new(bounds->parts, sizeof *load);
     for (int32_t v = 0; load && v < graph->n; v++) load[part[v]] += graph->size[v];
     return load;
 }
@@ -24,20 +25,21 @@ static int64_t crossing(const struct cut_graph *graph, const int32_t *part, cons
     return twice / 2;
 }
 
-double goal_cost(const struct goal *goal, const struct cut_graph *graph, const int32_t *part) {
+double bounds_cost(const struct bounds *bounds, const struct cut_graph *graph,
+                   const int32_t *part) {
     double cost = (double)crossing(graph, part, NULL);
-    for (int l = 0; goal->tree && l + 1 < goal->tree->depth; l++) {
-        const struct level *level = &goal->tree->level[l];
+    for (int l = 0; bounds->tree && l + 1 < bounds->tree->depth; l++) {
+        const struct level *level = &bounds->tree->level[l];
         cost += (level->distance - level[1].distance) * (double)crossing(graph, part, level->group);
     }
     return cost;
 }
 
-bool goal_score(const struct goal *goal, const struct cut_graph *graph, const int32_t *part,
-                double *score) {
-    *score = goal_cost(goal, graph, part);
-    if (!goal->linked) return true;
-    int64_t *traffic = array_new(goal->parts, sizeof *traffic), busiest = 0;
+bool bounds_score(const struct bounds *bounds, const struct cut_graph *graph, const int32_t *part,
+                  double *score) {
+    *score = bounds_cost(bounds, graph, part);
+    if (!bounds->linked) return true;
+    int64_t *traffic = array_new(bounds->parts, sizeof *traffic), busiest = 0;
     if (!traffic) return false;
     for (int32_t v = 0; v < graph->n; v++) {
         int32_t foreign = 0;
