@@ -1,4 +1,4 @@
-VERSION = 0.1.0
+VERSION = 0.2.0
 
 # These, and CC, CPPFLAGS, LDFLAGS, LDLIBS and DESTDIR, may come from the environment.
 PREFIX ?= /usr/local
@@ -15,7 +15,7 @@ package_libs = $(foreach package,$(1),$(or $(call ask,--libs,$(package)),-l$(las
 
 WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla
 # Contraction to fused multiply-adds would make results depend on the processor.
-ALL_CFLAGS = -std=c11 -pthread -ffp-contract=off $(WARNINGS) $(CFLAGS)
+ALL_CFLAGS = -std=c11 -pthread -ffp-contract=off -fPIC -fvisibility=hidden $(WARNINGS) $(CFLAGS)
 ALL_CPPFLAGS := -I. -D_GNU_SOURCE -DMAPCTL_VERSION='"$(VERSION)"' $(CPPFLAGS) \
 	$(call package_cflags,$(PACKAGES) cmocka)
 ALL_LIBS := $(call package_libs,$(PACKAGES)) -lm $(LDLIBS)
@@ -27,7 +27,7 @@ UNIT_SUPPORT := $(filter-out $(UNIT_SOURCES),$(wildcard tests/unit/*.c))
 UNIT_TESTS := $(UNIT_SOURCES:%.c=$(BUILD)/%)
 objects = $(1:%.c=$(BUILD)/%.o)
 
-.PHONY: all demo test unit install uninstall dist lint tidy format clean
+.PHONY: all demo test test-programs unit install uninstall dist lint tidy format clean
 .SECONDARY:
 
 all: $(BUILD)/mapctl
@@ -36,14 +36,14 @@ $(BUILD)/%.o: %.c Makefile
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c $< -o $@
 
-$(BUILD)/libmapctl.a: $(call objects,$(LIBRARY_SOURCES))
+$(BUILD)/internal.a: $(call objects,$(LIBRARY_SOURCES))
 	rm -f $@
 	$(AR) qcs $@ $^
 
-$(BUILD)/mapctl: $(call objects,$(CLI_SOURCES)) $(BUILD)/libmapctl.a
+$(BUILD)/mapctl: $(call objects,$(CLI_SOURCES)) $(BUILD)/internal.a
 	$(CC) $(ALL_CFLAGS) $(LDFLAGS) $^ $(ALL_LIBS) -o $@
 
-$(BUILD)/tests/unit/test_%: $(BUILD)/tests/unit/test_%.o $(call objects,$(UNIT_SUPPORT)) $(BUILD)/libmapctl.a
+$(BUILD)/tests/unit/test_%: $(BUILD)/tests/unit/test_%.o $(call objects,$(UNIT_SUPPORT)) $(BUILD)/internal.a
 	$(CC) $(ALL_CFLAGS) $(LDFLAGS) $^ $(ALL_LIBS) $(call package_libs,cmocka) -o $@
 
 # The tests preload this into mapctl. It takes no CFLAGS, which may name a sanitizer.
@@ -65,6 +65,10 @@ unit: $(UNIT_TESTS)
 # TESTS='cli.test_map' runs only these tests of the binary.
 test: all unit $(BUILD)/tests/faults.so
 	MAPCTL=$(BUILD)/mapctl $(PYTHON) tests/run.py $(TESTS)
+
+# The slow tests, with real third-party programs. `.ci/run tools` installs those.
+test-programs: all
+	MAPCTL=$(BUILD)/mapctl $(PYTHON) tests/run.py $(or $(TESTS),programs)
 
 SHARE = $(DESTDIR)$(PREFIX)/share
 PAGES := $(notdir $(wildcard man/*.[15]))
@@ -93,10 +97,10 @@ dist:
 	@mkdir -p $(BUILD)
 	tar -czf $(BUILD)/mapctl-$(VERSION).tar.gz --transform 's,^,mapctl-$(VERSION)/,' \
 		--sort=name --owner=0 --group=0 --numeric-owner --exclude=__pycache__ \
-		cli core formats data docs man tests .ci .clang-* ruff.toml Makefile setup LICENSE *.md
+		cli core formats $(wildcard include mpi) data docs man tests .ci .clang-* ruff.toml Makefile setup LICENSE *.md
 
 # Each of these takes FILES='a.c b.py' to look at less than the whole project.
-FILES ?= $(shell find $(wildcard cli core formats tests data man setup .ci) -type f)
+FILES ?= $(shell find $(wildcard cli core formats include mpi tests data man setup .ci) -type f)
 only = $(filter $(1),$(FILES))
 if_any = $(if $(2),$(1) $(2))
 
@@ -109,7 +113,7 @@ lint: tidy
 	$(call if_any,ruff format -q --check,$(call only,%.py))
 	$(call if_any,ruff check -q,$(call only,%.py))
 	$(call if_any,shellcheck,$(call only,%.sh %.bash setup .ci/%))
-	$(call if_any,mandoc -T lint -W warning,$(call only,%.1 %.5 %.7))
+	$(call if_any,mandoc -T lint -W warning,$(call only,%.1 %.3 %.5 %.7))
 
 tidy: $(addprefix tidy/,$(call only,%.c))
 tidy/%:
@@ -118,5 +122,6 @@ tidy/%:
 clean:
 	rm -rf $(BUILD)
 
-include $(wildcard tests/*/*.mk)
+# An optional part brings its own rules, and may add to all, install and uninstall.
+include $(sort $(wildcard core/*/*.mk mpi/*/*.mk tests/*/*.mk))
 -include $(patsubst %.c,$(BUILD)/%.d,$(LIBRARY_SOURCES) $(CLI_SOURCES) $(UNIT_SOURCES) $(UNIT_SUPPORT))

@@ -1,4 +1,4 @@
-"""Runs the tests of the binary: all of them, or those named as in `cli` or `cli.test_map`.
+"""Runs the tests of the binary: those named as in `cli` or `cli.test_map`, or all but `programs`.
 
 With MAPCTL_NO_SKIP set, a test that would skip for lack of a tool or of data fails the run.
 """
@@ -35,9 +35,10 @@ def expand(word, modules):
 def main():
     paths = sorted(HERE.glob("*/test_*.py"))
     modules = [f"{path.parent.name}.{path.stem}" for path in paths]
-    names = [name for word in sys.argv[1:] for name in expand(word, modules)] or modules
+    quick = [module for module in modules if not module.startswith("programs.")]
+    names = [name for word in sys.argv[1:] for name in expand(word, modules)] or quick
     # MPI ranks wait busily, so the launches have the machine to themselves.
-    launches = [name for name in names if name.startswith("launch")]
+    launches = [name for name in names if name.startswith(("launch", "programs"))]
     with ProcessPoolExecutor(min(len(os.sched_getaffinity(0)), 8)) as pool:
         total = sum(pool.map(run, [name for name in names if name not in launches]), Counter())
     total = sum(map(run, launches), total)

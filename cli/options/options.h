@@ -37,7 +37,7 @@ struct command {
     const char *name;
     const char *operands; /* as in the usage line: "[GRAPH]" */
     const char *summary, *example;
-    const struct option *options[6]; /* tables; the common one comes on top of these */
+    const struct option *options[10]; /* tables; the common one comes on top of these */
     int min_operands, max_operands;
     name_list *operand_choices; /* for the first operand, if it is a name from a list */
     bool takes_program;         /* needs `-- PROGRAM...` */

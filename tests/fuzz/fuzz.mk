@@ -26,7 +26,7 @@ $(FUZZ_BUILD)/low/core/base/limits.h: core/base/limits.h
 	sed -E -e 's/(MAX_(VERTICES|CORES|LISTED_CPUS|KIND_CPUS)) = [^,]*/\1 = 4096/' \
 		-e 's/(MAX_(HOSTS|SYNTHETIC_CPUS)) = [^,]*/\1 = 256/' $< > $@
 
-$(BUILD)/parsers: $(call objects,$(FUZZ_SOURCES)) $(BUILD)/libmapctl.a
+$(BUILD)/parsers: $(call objects,$(FUZZ_SOURCES)) $(BUILD)/internal.a
 	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -fsanitize=fuzzer -Wl,--wrap=lines_open $^ $(ALL_LIBS) -o $@
 
 -include $(FUZZ_SOURCES:%.c=$(BUILD)/%.d)

@@ -1,0 +1,3 @@
+# shellcheck shell=bash
+# The examples of the library.
+packages+=(gfortran)
