@@ -3,8 +3,16 @@
 #define MAPCTL_CORE_PARTITION_PARTITION_H
 
 #include "core/base/search.h"
-#include "core/graph/graph.h"
+#include "core/machine/tree.h"
 
+enum partition_objective {
+    PARTITION_CUT,    /* the weight of the pairs between clusters */
+    PARTITION_VOLUME, /* over all vertices, the other clusters that each has an edge to */
+};
+
+enum { NOT_FIXED = -1 };
+
+/* Borrows its arrays. Every pointer but `graph` may be NULL. */
 struct partition_problem {
     const struct graph *graph;
     const struct entries *rows; /* for a method that clusters rows: one for each vertex */
@@ -15,6 +23,18 @@ struct partition_problem {
     double imbalance;
     bool connected; /* each cluster is to be in one piece */
     struct search search;
+
+    const double *imbalances;    /* one for each kind of load, in place of `imbalance` */
+    const int64_t *least, *most; /* by kind, then by cluster: in place of shares and imbalance */
+    enum partition_objective objective;
+    const int32_t *fixed; /* each vertex's cluster, or NOT_FIXED */
+    /* The search starts from these clusters and from no others. Moving 1% of the vertices has to
+     * save `move_cost` percent of their cut, or to be needed for a constraint. */
+    const int32_t *from;
+    double move_cost;
+    /* With a leaf for each cluster. An edge then costs its weight times the distance. */
+    const struct tree *tree;
+    const int32_t *first_cut; /* made elsewhere: the recursive method only repairs and refines it */
 };
 
 static inline double cluster_share(const struct partition_problem *problem, int32_t p) {
