@@ -1,76 +1,12 @@
-"""Two Slurm nodes, a and b, on this machine's first two CPUs, in namespaces of their own."""
-
-import shutil
-import subprocess
-import tempfile
-import time
-import unittest
-from pathlib import Path
+"""The printed commands under a real Slurm."""
 
 from harness import needs
-from launch.launching import LaunchCase, job_script, needs_two_cores, promised, reports
+from launch.launching import job_script, promised, reports
+from launch.slurm import SlurmCase
 from placements import CROSSED, DEALT, TWO_HOSTS, path, printed_launch, read_table
 
-CONFIGURATION = """ClusterName=test
-SlurmctldHost=localhost(127.0.0.1)
-SlurmUser=root
-AuthInfo=socket={0}/munge
-CommunicationParameters=NoInAddrAny,NoCtldInAddrAny
-ProctrackType=proctrack/linuxproc
-TaskPlugin=task/affinity
-MailProg=/bin/true
-StateSaveLocation={0}
-SlurmdSpoolDir={0}/%n
-SlurmctldPidFile={0}/controller.pid
-SlurmdPidFile={0}/%n.pid
-NodeName=DEFAULT CPUs=2 Sockets=1 CoresPerSocket=2 ThreadsPerCore=1
-NodeName=a NodeHostname=localhost NodeAddr=127.0.0.1 Port=16818
-NodeName=b NodeHostname=localhost NodeAddr=127.0.0.1 Port=16819
-PartitionName=p Nodes=ALL Default=YES
-"""
 
-DAEMONS = """
-ip link set lo up; ip addr add 127.0.0.2/8 dev lo; hostname localhost
-export SLURM_CONF=$PWD/slurm.conf
-mungekey -c -k key
-munged -F -f --socket "$PWD/munge" --key-file key --pid-file munge.pid --seed-file seed &
-until [ -S munge ]; do sleep 0.1; done
-slurmctld -D & slurmd -D -N a & slurmd -D -N b &
-until [ "$(sinfo -h -t idle -o %D)" = 2 ]; do sleep 0.2; done
-touch ready; wait
-"""
-
-UNSHARE = ["unshare", "--net", "--uts", "--pid", "--mount-proc", "--kill-child"]
-
-
-@needs("slurmctld", "slurmd", "salloc", "munged", "unshare", "nsenter", "ip")
-@needs_two_cores
-class Slurm(LaunchCase):
-    @classmethod
-    def setUpClass(cls):
-        if subprocess.run([*UNSHARE, "true"], capture_output=True).returncode:
-            raise unittest.SkipTest("needs the right to make namespaces")
-        cls.home = Path(tempfile.mkdtemp(prefix="mapctl-slurm-"))
-        cls.addClassCleanup(shutil.rmtree, cls.home)
-        (cls.home / "slurm.conf").write_text(CONFIGURATION.format(cls.home))
-        with (cls.home / "log").open("w") as log:
-            command = [*UNSHARE, "sh", "-ec", DAEMONS]
-            cls.daemons = subprocess.Popen(command, cwd=cls.home, stdout=log, stderr=log)
-        cls.addClassCleanup(cls.daemons.wait)
-        cls.addClassCleanup(cls.daemons.kill)
-        for _ in range(600):
-            if (cls.home / "ready").exists():
-                return
-            time.sleep(0.1)
-        raise AssertionError((cls.home / "log").read_text())
-
-    def shell(self, script, **more):
-        """Inside an allocation of both nodes."""
-        inside = ("nsenter", "--target", self.daemons.pid, "--net", "--uts")
-        job = ("salloc", "-N2", "-n4", "--exclusive", "sh", "-ec", script)
-        env = self.env | {"SLURM_CONF": str(self.home / "slurm.conf")}
-        return self.execute(*inside, *job, env=env, timeout=120, **more)
-
+class Slurm(SlurmCase):
     def in_job(self, script):
         """Runs a script that maps traffic.graph on the allocation, and checks its ranks."""
         self.mapctl("convert", self.write("g.edges", CROSSED), "-o", "traffic.graph")
