@@ -36,6 +36,8 @@ void graph_free(struct graph *graph) {
     free(graph->to);
     free(graph->weight);
     free(graph->load);
+    free(graph->sent);
+    free(graph->messages);
     *graph = (struct graph){0};
 }
 

@@ -16,6 +16,9 @@ struct graph {
     bool real;            /* false: whole weights, whose sum over the pairs is below 2^63 */
     int32_t load_count;   /* weights per vertex; 0 when the input has none */
     int64_t *load;        /* n x load_count, by vertex; each >= 0 */
+    /* Each is parallel to `to`, or NULL if the input does not tell. Derived graphs have neither. */
+    double *sent;     /* the bytes that v sends to to[e] */
+    double *messages; /* the messages that v sends to to[e] */
 };
 
 static inline double graph_weight(const struct graph *graph, size_t edge) {
