@@ -1,29 +1,10 @@
-/* Puts ranks into a plan's slots: in the default order, or by a strategy. */
+/* Puts ranks into a plan's slots by a strategy. */
 #include "core/base/memory.h"
 #include "core/base/parallel.h"
 #include "core/place/load.h"
 
 static bool shares_by_load(const struct plan *plan, const struct graph *graph) {
     return plan->shared && graph->load_count;
-}
-
-int plan_block_order(const struct plan *plan, int32_t *slot, struct error *err) {
-    const struct host *hosts = plan->machine->hosts;
-    int32_t *next = array_new((size_t)plan->machine->host_count + 1, sizeof *next);
-    if (!next) return error_memory(err);
-    for (int32_t s = 0; s < plan->ranks; s++) next[hosts[plan_host_of(plan, s)].order + 1]++;
-    for (int32_t h = 0; h < plan->machine->host_count; h++) next[h + 1] += next[h];
-    for (int32_t s = 0; s < plan->ranks; s++) slot[next[hosts[plan_host_of(plan, s)].order]++] = s;
-    free(next);
-    return 0;
-}
-
-int plan_default_order(const struct plan *plan, const struct graph *graph, int32_t *slot,
-                       struct error *err) {
-    for (int32_t v = 0; v < plan->ranks; v++) slot[v] = v;
-    const bool in_blocks = plan->constraints.keep_hosts || plan->constraints.block_slots;
-    if (in_blocks && plan_block_order(plan, slot, err) < 0) return -1;
-    return shares_by_load(plan, graph) ? load_balance(plan, graph, slot, err) : 0;
 }
 
 struct host_jobs {
@@ -97,12 +78,11 @@ int plan_map(const struct plan *plan, const struct strategy *strategy,
     whole.host_level = plan->host_level;
     const int rc = plan->constraints.keep_hosts && plan->host_level >= 0
                        ? map_within_hosts(plan, strategy, &whole, slot, err)
-                       : map_ranks(strategy, &whole, slot, err);
+                   : strategy->baseline ? plan_run_baseline(plan, strategy, &whole, slot, err)
+                                        : map_ranks(strategy, &whole, slot, err);
     const bool by_load = shares_by_load(plan, problem->graph);
     if (rc < 0 || (by_load && load_balance(plan, problem->graph, slot, err) < 0)) return -1;
-    /* Otherwise the default order is rank v in slot v, which map_ranks() has compared with. */
-    const bool other_default = by_load || plan->constraints.block_slots;
     const bool by_cost =
         !strategy->baseline && !problem->cluster && problem->objective == OBJECTIVE_COST;
-    return other_default && by_cost ? prefer_default_order(plan, &whole, slot, err) : 0;
+    return by_cost ? prefer_default_order(plan, &whole, slot, err) : 0;
 }

@@ -41,11 +41,19 @@ int32_t *hosts_by_order(const struct machine *machine);
  * allocation lists them. */
 int plan_block_order(const struct plan *plan, int32_t *slot, struct error *err);
 
+/* The order of srun and Open MPI: the hosts of the block order, and on each host a package for
+ * each rank in turn. It may use cores that are in no slot, so core[v] is a leaf of the machine's
+ * tree: the rank's first core. */
+int plan_cyclic_order(const struct plan *plan, int32_t *core, struct error *err);
+
 /* These give every rank v a slot[v] of the plan's tree, so tree_cost(&plan->tree, graph, slot) is
  * the cost, and plan->bindings[slot[v]].core the rank's core. Where cores are shared by load,
  * several ranks may have one slot. */
 int plan_default_order(const struct plan *plan, const struct graph *graph, int32_t *slot,
                        struct error *err);
+/* Runs a baseline strategy over the hosts in the allocation's order. */
+int plan_run_baseline(const struct plan *plan, const struct strategy *strategy,
+                      const struct map_problem *problem, int32_t *slot, struct error *err);
 /* The plan stands in for the problem's `tree` and `host_level`. */
 int plan_map(const struct plan *plan, const struct strategy *strategy,
              const struct map_problem *problem, int32_t *slot, struct error *err);

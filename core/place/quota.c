@@ -78,13 +78,6 @@ static void tighten(const struct plan *plan, struct quota *quota, struct caps *c
     *bound = low;
 }
 
-int32_t *hosts_by_order(const struct machine *machine) {
-    int32_t *by_order = array_new(machine->host_count, sizeof *by_order);
-    for (int32_t h = 0; by_order && h < machine->host_count; h++)
-        by_order[machine->hosts[h].order] = h;
-    return by_order;
-}
-
 /* Cuts the quotas down to what a launcher deals out: it fills the hosts in the allocation's order,
  * or gives them equal blocks, the first ones a rank more. */
 static int deal_blocks(const struct plan *plan, struct quota *quota, struct caps caps,
