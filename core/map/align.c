@@ -1,5 +1,6 @@
 #include "core/map/align.h"
 
+#include "core/base/members.h"
 #include "core/base/memory.h"
 
 /* The ranks that start out in one group move together, as that group's content. */
@@ -22,38 +23,53 @@ static bool interchangeable(const struct tree *tree, int l, int32_t a, int32_t b
 
 /* Of the contents not yet settled, the one with the most ranks that the default order has in g. */
 static int32_t favourite(const struct level *level, struct group *groups, int32_t g,
-                         const int32_t *slot, int32_t n) {
+                         const struct members *by_default, const int32_t *slot) {
     int32_t best = groups[g].content;
-    const int32_t end = level->first[g + 1] < n ? level->first[g + 1] : n;
-    for (int32_t v = level->first[g]; v < end; v++) {
-        const int32_t c = level->group[slot[v]];
+    const int32_t *rank = by_default->vertex + by_default->first[g];
+    const int32_t count = members_count(by_default, g);
+    for (int32_t i = 0; i < count; i++) {
+        const int32_t c = level->group[slot[rank[i]]];
         if (groups[c].place >= g && ++groups[c].votes > groups[best].votes) best = c;
     }
-    for (int32_t v = level->first[g]; v < end; v++) groups[level->group[slot[v]]].votes = 0;
+    for (int32_t i = 0; i < count; i++) groups[level->group[slot[rank[i]]]].votes = 0;
     return best;
+}
+
+/* Each group in turn takes its favourite content, if it can swap with the group that has it. */
+static void align_level(const struct map_problem *problem, int l, const struct members *by_default,
+                        struct group *groups, int32_t *slot) {
+    const struct level *level = &problem->tree->level[l];
+    for (int32_t g = 0; g < level->count; g++) groups[g] = (struct group){g, g, 0};
+    for (int32_t g = 0; g < level->count; g++) {
+        const int32_t wanted = favourite(level, groups, g, by_default, slot);
+        const int32_t from = groups[wanted].place;
+        if (!interchangeable(problem->tree, l, g, from)) continue;
+        groups[from].content = groups[g].content;
+        groups[groups[g].content].place = from;
+        groups[g].content = wanted;
+        groups[wanted].place = g;
+    }
+    for (int32_t v = 0; v < problem->graph->n; v++) {
+        const int32_t g = level->group[slot[v]];
+        slot[v] += level->first[groups[g].place] - level->first[g];
+    }
 }
 
 int align_with_default(const struct map_problem *problem, int32_t *slot, struct error *err) {
     const int32_t n = problem->graph->n;
-    for (int l = 0; l <= problem->host_level; l++) {
+    bool ok = true;
+    for (int l = 0; l <= problem->host_level && ok; l++) {
         const struct level *level = &problem->tree->level[l];
         struct group *groups = array_new(level->count, sizeof *groups);
-        if (!groups) return error_memory(err);
-        for (int32_t g = 0; g < level->count; g++) groups[g] = (struct group){g, g, 0};
-        for (int32_t g = 0; g < level->count; g++) {
-            const int32_t wanted = favourite(level, groups, g, slot, n),
-                          from = groups[wanted].place;
-            if (!interchangeable(problem->tree, l, g, from)) continue;
-            groups[from].content = groups[g].content;
-            groups[groups[g].content].place = from;
-            groups[g].content = wanted;
-            groups[wanted].place = g;
-        }
-        for (int32_t v = 0; v < n; v++) {
-            const int32_t g = level->group[slot[v]];
-            slot[v] += level->first[groups[g].place] - level->first[g];
-        }
+        int32_t *group = array_new(n, sizeof *group);
+        struct members by_default = {0};
+        if (group) map_default_order(problem, group);
+        for (int32_t v = 0; group && v < n; v++) group[v] = level->group[group[v]];
+        ok = groups && group && members_sort(group, n, level->count, &by_default);
+        if (ok) align_level(problem, l, &by_default, groups, slot);
+        members_free(&by_default);
+        free(group);
         free(groups);
     }
-    return 0;
+    return ok ? 0 : error_memory(err);
 }

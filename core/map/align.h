@@ -4,7 +4,7 @@
 #ifndef MAPCTL_CORE_MAP_ALIGN_H
 #define MAPCTL_CORE_MAP_ALIGN_H
 
-#include "core/map/map.h"
+#include "core/map/problem.h"
 
 /* Swaps whole hosts and switches so that many ranks stay where the default order has them. Keeps
  * the distance between any two ranks. */

@@ -1,53 +1,102 @@
+/* Chooses the search that a problem calls for. Nothing else in core/map calls back into it. */
 #include "core/map/map.h"
 
-#include <string.h>
-
+#include "core/base/invariant.h"
 #include "core/base/memory.h"
 #include "core/map/align.h"
+#include "core/map/bottleneck/bottleneck.h"
+#include "core/map/clusters/clusters.h"
+#include "core/map/pieces.h"
+#include "core/map/rounds.h"
 #include "core/map/strategies.h"
 
 static const struct strategy strategies[] = {
-    {"auto", "the cheapest mapping that the others lead to", map_auto, false},
-    {"multisection", "cuts the ranks from the top of the machine down", map_multisection, false},
-    {"treematch", "groups ranks from the cores up, by TreeMatch's method", map_treematch, false},
-    {"grid", "finds a Cartesian grid in the traffic and tiles it", map_grid, false},
-    {"packed", "rank i on the i-th core", map_packed, true},
-    {"round-robin", "ranks dealt to the hosts in turn", map_round_robin, true},
+    {"auto", "the cheapest mapping that the others lead to", map_auto, .randomised = true},
+    {"multisection", "cuts the ranks from the top of the machine down", map_multisection,
+     .randomised = true},
+    {"treematch", "groups ranks from the cores up, by TreeMatch's method", .run = map_treematch},
+    {"grid", "finds a Cartesian grid in the traffic and tiles it", map_grid,
+     .run_on_pieces = map_auto},
+    {"packed", "rank i on the i-th core", map_packed, .baseline = true},
+    {"round-robin", "ranks dealt to the hosts in turn", map_round_robin, .baseline = true},
 };
 
 const struct strategy *strategy_at(size_t index) {
     return index < COUNT_OF(strategies) ? &strategies[index] : NULL;
 }
 
-void map_keep_cheaper(const struct map_problem *problem, const int32_t *other, int32_t *slot) {
-    const size_t bytes = problem->graph->n * sizeof *slot;
-    if (memcmp(other, slot, bytes) == 0) return;
-    struct amount cost[2];
-    tree_costs(problem->tree, problem->graph, (const int32_t *[]){other, slot},
-               problem->search.threads, cost);
-    if (amount_compare(cost[0], cost[1]) <= 0) memcpy(slot, other, bytes);
+static int cost_round(const void *strategy, const struct map_problem *problem, int32_t *slot,
+                      struct error *err) {
+    return map_by_cost(strategy, problem, slot, err);
 }
 
-static int map_graph(const struct strategy *strategy, const struct map_problem *problem,
-                     int32_t *slot, struct error *err) {
-    if (strategy->run(problem, slot, err) < 0) return -1;
-    int32_t *order = array_new(problem->graph->n, sizeof *order);
-    if (!order) return error_memory(err);
-    int rc = map_packed(problem, order, err);
-    map_keep_cheaper(problem, order, slot);
-    if (problem->objective == OBJECTIVE_BOTTLENECK)
-        rc = map_bottleneck(strategy, problem, tree_cost(problem->tree, problem->graph, order),
-                            slot, err);
-    free(order);
-    return rc;
+static int lower_cost(const struct strategy *strategy, const struct map_problem *problem,
+                      int32_t *slot, struct error *err) {
+    const bool exact = strategy->run == map_auto && problem->graph->n <= EXACT_RANKS;
+    if (exact || !strategy->randomised) return map_by_cost(strategy, problem, slot, err);
+    return map_in_rounds(problem, cost_round, strategy, slot, err);
+}
+
+/* The work that a strong effort adds goes to the busiest host, not to the cost. */
+static int lower_bottleneck(const struct strategy *strategy, const struct map_problem *problem,
+                            int32_t *slot, struct error *err) {
+    struct map_problem first = *problem;
+    if (first.search.effort == EFFORT_STRONG) first.search.effort = EFFORT_DEFAULT;
+    if (lower_cost(strategy, &first, slot, err) < 0) return -1;
+    return map_bottleneck(strategy, problem, slot, err);
 }
 
 int map_ranks(const struct strategy *strategy, const struct map_problem *problem, int32_t *slot,
               struct error *err) {
     if (strategy->baseline) return strategy->run(problem, slot, err);
-    if (problem->cluster && problem->objective == OBJECTIVE_BOTTLENECK)
-        return error_usage(err, "map the graph itself, or leave out --objective",
-                           "--objective bottleneck would split the clusters of a clusters stream");
-    if ((problem->cluster ? map_clusters : map_graph)(strategy, problem, slot, err) < 0) return -1;
-    return align_with_default(problem, slot, err);
+    const bool bottleneck = problem->objective == OBJECTIVE_BOTTLENECK;
+    if (problem->cluster && bottleneck)
+        return error_usage(
+            err, "map the graph itself, or keep the default objective",
+            "the objective bottleneck would split the clusters of a clusters stream");
+    int rc;
+    if (problem->cluster)
+        rc = map_clusters(strategy, problem, slot, err);
+    else if (bottleneck && problem->host_level >= 0)
+        rc = lower_bottleneck(strategy, problem, slot, err);
+    else
+        rc = lower_cost(strategy, problem, slot, err);
+    if (rc < 0 || align_with_default(problem, slot, err) < 0) return -1;
+    INVARIANT(map_is_valid(problem, slot));
+    return 0;
+}
+
+struct within_hosts {
+    const struct strategy *strategy;
+    struct members ranks, slots; /* by host */
+};
+
+static int within_hosts_round(const void *context, const struct map_problem *problem, int32_t *slot,
+                              struct error *err) {
+    const struct within_hosts *job = context;
+    const int32_t hosts = problem->tree->level[problem->host_level].count;
+    if (map_pieces(job->strategy, problem, &job->ranks, &job->slots, hosts, slot, err) < 0)
+        return -1;
+    if (problem->best) map_keep_cheaper(problem, problem->best, slot);
+    return 0;
+}
+
+int map_within_hosts(const struct strategy *strategy, const struct map_problem *problem,
+                     int32_t *slot, struct error *err) {
+    if (problem->host_level < 0) return map_ranks(strategy, problem, slot, err);
+    const struct level *hosts = &problem->tree->level[problem->host_level];
+    const int32_t n = problem->graph->n;
+    struct within_hosts job = {.strategy = strategy};
+    int32_t *host = array_new(n, sizeof *host);
+    for (int32_t v = 0; host && v < n; v++) host[v] = hosts->group[slot[v]];
+    const bool ok = host && members_sort(host, n, hosts->count, &job.ranks) &&
+                    members_sort(hosts->group, problem->tree->leaves, hosts->count, &job.slots);
+    int rc = ok ? 0 : error_memory(err);
+    if (rc == 0)
+        rc = strategy->randomised ? map_in_rounds(problem, within_hosts_round, &job, slot, err)
+                                  : within_hosts_round(&job, problem, slot, err);
+    members_free(&job.ranks);
+    members_free(&job.slots);
+    free(host);
+    return rc;
 }

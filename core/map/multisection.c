@@ -156,19 +156,12 @@ static double work_for(const struct map_problem *problem) {
     return work[problem->search.effort] / pow(1 + (double)graph_pairs(problem->graph) / 50000, 0.7);
 }
 
-/* Against a time limit it starts small and repeats with more work, to have a good mapping early. */
 static bool improve(struct multisection *job, const struct map_problem *problem,
                     const int32_t *original, int32_t *slot) {
-    const int32_t n = job->graph.n;
-    const double work = work_for(problem);
-    const int earlier_rounds = job->search->expired ? (int)fmax(0, log2(work / 4) / 2) : 0;
-    for (int round = earlier_rounds; round >= 0; round--) {
-        if (!cut_levels(job, ldexp(work, -2 * round))) return false;
-        int32_t *found = job->parent;
-        for (int32_t v = 0; v < n; v++) found[original[v]] = job->child[v];
-        map_keep_cheaper(problem, found, slot);
-        if (search_expired(job->search)) break;
-    }
+    if (!cut_levels(job, work_for(problem))) return false;
+    int32_t *found = job->parent;
+    for (int32_t v = 0; v < job->graph.n; v++) found[original[v]] = job->child[v];
+    map_keep_cheaper(problem, found, slot);
     return true;
 }
 

@@ -2,7 +2,7 @@
 #ifndef MAPCTL_CORE_MAP_STRATEGIES_H
 #define MAPCTL_CORE_MAP_STRATEGIES_H
 
-#include "core/map/map.h"
+#include "core/map/problem.h"
 
 int map_auto(const struct map_problem *problem, int32_t *slot, struct error *err);
 int map_multisection(const struct map_problem *problem, int32_t *slot, struct error *err);
@@ -20,14 +20,5 @@ int map_grid_try(const struct map_problem *problem, int32_t *slot, struct error 
 /* The cheapest mapping there is, for at most EXACT_RANKS ranks. */
 enum { EXACT_RANKS = 10 };
 int map_exact(const struct map_problem *problem, int32_t *slot, struct error *err);
-
-/* What map_ranks() does for a problem with clusters. */
-int map_clusters(const struct strategy *strategy, const struct map_problem *problem, int32_t *slot,
-                 struct error *err);
-
-/* Turns the strategy's mapping in `slot` into one for OBJECTIVE_BOTTLENECK, at a cost of at most
- * 3% more and at most `most_cost`. */
-int map_bottleneck(const struct strategy *strategy, const struct map_problem *problem,
-                   struct amount most_cost, int32_t *slot, struct error *err);
 
 #endif

@@ -23,6 +23,13 @@ class Strategies(Case):
         self.write("g.graph", f"{n} 540\n" + "".join(" ".join(map(str, r)) + "\n" for r in rows))
         self.assertEqual(self.cost("--strategy", "grid"), 540 + 9 * 108)
 
+    def test_grid_maps_hosts_whose_ranks_are_no_grid(self):
+        self.mapctl("pattern", "stencil", "--dims", "6x6x6", "-o", "g.graph")
+        machine = ("--hierarchy", "5:2:22", "--format", "list")
+        done = self.mapctl("map", "g.graph", *machine, "--strategy", "grid", "--keep-hosts")
+        hosts = [int(core) // 44 for core in done.stdout.split()]
+        self.assertEqual(hosts, [rank // 44 for rank in range(216)])
+
     def test_grid_refuses_a_star(self):
         self.write("g.edges", "".join(f"0 {v} 1\n" for v in range(1, 12)))
         self.refused("map", "g.edges", "--strategy", "grid", *MACHINE, saying="Cartesian grid")

@@ -1,3 +1,4 @@
+#include "core/map/map.h"
 #include "core/map/strategies.h"
 #include "tests/unit/unit.h"
 

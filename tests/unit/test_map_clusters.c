@@ -1,6 +1,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "core/map/map.h"
 #include "core/map/node.h"
 #include "core/map/strategies.h"
 #include "tests/unit/unit.h"

@@ -2,6 +2,7 @@
 
 #include <stdatomic.h>
 
+#include "core/map/map.h"
 #include "core/map/strategies.h"
 
 enum { MOST_RANKS = 400 };
@@ -94,14 +95,14 @@ static void test_more_time_never_costs_more(void **state) {
                                   .search = {.effort = EFFORT_DEFAULT, .seed = 0, .threads = 1}};
     int32_t slot[MOST_RANKS];
     struct error err;
-    assert_int_equal(map_multisection(&problem, slot, &err), 0);
+    assert_int_equal(map_ranks(strategy_at(0), &problem, slot, &err), 0);
     const int64_t unlimited = cost_of(&problem, slot);
     int64_t cost = INT64_MAX;
     for (long looks = 1; looks < 1000000; looks *= 3) {
         atomic_long left = looks;
         problem.search.expired = count_down;
         problem.search.context = &left;
-        assert_int_equal(map_multisection(&problem, slot, &err), 0);
+        assert_int_equal(map_ranks(strategy_at(0), &problem, slot, &err), 0);
         assert_true(cost_of(&problem, slot) <= cost);
         cost = cost_of(&problem, slot);
     }

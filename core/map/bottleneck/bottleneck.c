@@ -1,5 +1,7 @@
 /* Relieves the busiest host. In each round, a few trials anneal the best mapping so far in ways of
  * their own, and the least busy one that keeps to the budget goes on. */
+#include "core/map/bottleneck/bottleneck.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -8,7 +10,6 @@
 #include "core/cut/cycle.h"
 #include "core/map/bottleneck/hosts.h"
 #include "core/map/bottleneck/relieve.h"
-#include "core/map/strategies.h"
 
 enum { TRIALS = 4, RETREATS = 4, FEWEST_SWEEPS = 40, MOST_SWEEPS = 3000 };
 static const double COST_ALLOWED = 1.03;
@@ -109,11 +110,13 @@ static bool run_contest(struct contest *c, const struct search *search) {
 }
 
 int map_bottleneck(const struct strategy *strategy, const struct map_problem *problem,
-                   struct amount most_cost, int32_t *slot, struct error *err) {
+                   int32_t *slot, struct error *err) {
     const size_t n = problem->graph->n;
     if (problem->host_level < 0 || graph_pairs(problem->graph) == 0) return 0;
-    struct contest c = {.budget = amount_value(most_cost)};
+    struct contest c = {0};
     int32_t *arrays = array_new(2 * n * (TRIALS + 1), sizeof *arrays);
+    if (arrays) map_default_order(problem, arrays);
+    if (arrays) c.budget = amount_value(tree_cost(problem->tree, problem->graph, arrays));
     const bool ok = arrays && hosts_init(&c.hosts, strategy, problem, slot) &&
                     start_contest(&c, arrays) && run_contest(&c, &problem->search);
     if (ok) memcpy(slot, c.best.slot, n * sizeof *slot);

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "core/base/memory.h"
-#include "core/map/groups.h"
+#include "core/map/pieces.h"
 
 static const struct level *host_level(const struct hosts *hosts) {
     return &hosts->problem.tree->level[hosts->problem.host_level];
@@ -98,7 +98,7 @@ bool hosts_map(const struct hosts *hosts, const int32_t *part, enum effort effor
         group[hosts->rank[v]] = changed[part[v]] ? hosts->host[part[v]] : count;
     memcpy(slot, hosts->slot, n * sizeof *slot);
     ok = ok && members_sort(group, n, count + 1, &ranks) &&
-         map_groups(hosts->strategy, &problem, &ranks, &hosts->slots, count, slot, &err) == 0;
+         map_pieces(hosts->strategy, &problem, &ranks, &hosts->slots, count, slot, &err) == 0;
     members_free(&ranks);
     free(changed);
     free(group);

@@ -3,7 +3,7 @@
 #define MAPCTL_CORE_MAP_BOTTLENECK_HOSTS_H
 
 #include "core/cut/bounds.h"
-#include "core/map/map.h"
+#include "core/map/problem.h"
 
 /* Points into itself, so it must not be copied. {0} may be freed. */
 struct hosts {

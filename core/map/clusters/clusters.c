@@ -1,11 +1,13 @@
 /* Maps ranks that come in clusters. Of several mappings, the one wins that leaves the fewest ranks
  * outside their cluster's home, then outside the nodes above it, and then the cheapest. */
+#include "core/map/clusters/clusters.h"
+
 #include <string.h>
 
 #include "core/base/memory.h"
 #include "core/map/clusters/seats.h"
 #include "core/map/fill.h"
-#include "core/map/groups.h"
+#include "core/map/pieces.h"
 #include "core/map/room.h"
 #include "core/map/strategies.h"
 
@@ -74,7 +76,7 @@ static int grant_wishes(struct contest *c, struct error *err) {
 }
 
 static int enter_wishes(struct contest *c, struct error *err) {
-    if (grant_wishes(c, err) < 0 || map_groups(c->strategy, c->problem, &c->ranks, &c->seats,
+    if (grant_wishes(c, err) < 0 || map_pieces(c->strategy, c->problem, &c->ranks, &c->seats,
                                                c->problem->clusters, c->slot, err) < 0)
         return -1;
     enter(c);
@@ -94,7 +96,12 @@ static int wish_by_cluster_graph(struct contest *c, struct error *err) {
     struct graph between;
     if (graph_quotient(problem->graph, problem->cluster, problem->clusters, &between, err) < 0)
         return -1;
-    const int rc = map_onto(c->strategy, problem, &between, places, between.n, c->wish, err);
+    struct tree tree = {0};
+    const struct map_problem part = map_subproblem(problem, &between, &tree);
+    int rc = tree_select(problem->tree, places, between.n, &tree, err);
+    if (rc == 0) rc = map_auto(&part, c->wish, err);
+    for (int32_t k = 0; k < between.n && rc == 0; k++) c->wish[k] = places[c->wish[k]];
+    tree_free(&tree);
     graph_free(&between);
     return rc;
 }
@@ -102,9 +109,9 @@ static int wish_by_cluster_graph(struct contest *c, struct error *err) {
 static int run_contest(struct contest *c, struct error *err) {
     struct map_problem unclustered = *c->problem;
     unclustered.cluster = NULL;
-    map_packed(c->problem, c->slot, err);
+    map_default_order(c->problem, c->slot);
     enter(c);
-    if (map_ranks(c->strategy, &unclustered, c->slot, err) < 0) return -1;
+    if (map_by_cost(c->strategy, &unclustered, c->slot, err) < 0) return -1;
     enter(c);
     wish_for_middle_seats(c);
     if (enter_wishes(c, err) < 0 || wish_by_cluster_graph(c, err) < 0) return -1;

@@ -3,7 +3,7 @@
 #define MAPCTL_CORE_MAP_CLUSTERS_SEATS_H
 
 #include "core/base/members.h"
-#include "core/map/map.h"
+#include "core/map/problem.h"
 
 /* The slots of the largest node of a level. */
 int32_t widest_node(const struct tree *tree, int level);

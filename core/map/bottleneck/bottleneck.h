@@ -1,0 +1,12 @@
+/* Lowers the most traffic that leaves any one host. */
+#ifndef MAPCTL_CORE_MAP_BOTTLENECK_BOTTLENECK_H
+#define MAPCTL_CORE_MAP_BOTTLENECK_BOTTLENECK_H
+
+#include "core/map/problem.h"
+
+/* Improves the mapping in `slot`, whose cost may rise by 3% but not above the default order's. The
+ * same hosts stay in use, and the strategy maps the ranks inside them. */
+int map_bottleneck(const struct strategy *strategy, const struct map_problem *problem,
+                   int32_t *slot, struct error *err);
+
+#endif
