@@ -1,7 +1,11 @@
 VERSION = 0.2.0
+# Rises only if a program that was linked to the shared library would stop working.
+SONAME = libmapctl.so.0
 
 # These, and CC, CPPFLAGS, LDFLAGS, LDLIBS and DESTDIR, may come from the environment.
 PREFIX ?= /usr/local
+LIBDIR ?= $(PREFIX)/lib
+OBJCOPY ?= objcopy
 BUILD ?= build
 PKG_CONFIG ?= pkg-config
 PYTHON ?= python3
@@ -30,7 +34,7 @@ objects = $(1:%.c=$(BUILD)/%.o)
 .PHONY: all demo test test-programs unit install uninstall dist lint tidy format clean
 .SECONDARY:
 
-all: $(BUILD)/mapctl
+all: $(BUILD)/mapctl $(BUILD)/libmapctl.a $(BUILD)/libmapctl.so
 
 $(BUILD)/%.o: %.c Makefile
 	@mkdir -p $(@D)
@@ -39,6 +43,23 @@ $(BUILD)/%.o: %.c Makefile
 $(BUILD)/internal.a: $(call objects,$(LIBRARY_SOURCES))
 	rm -f $@
 	$(AR) qcs $@ $^
+
+PUBLIC_OBJECTS := $(call objects,$(wildcard formats/library/*.c))
+
+# One object in which only the names of include/mapctl.h are left global, so that no other can
+# clash with a program's own.
+$(BUILD)/libmapctl.o: $(PUBLIC_OBJECTS) $(BUILD)/internal.a
+	$(LD) -r $^ -o $@.tmp
+	$(OBJCOPY) --localize-hidden $@.tmp $@
+	rm $@.tmp
+
+$(BUILD)/libmapctl.a: $(BUILD)/libmapctl.o
+	rm -f $@
+	$(AR) qcs $@ $<
+
+$(BUILD)/libmapctl.so: $(BUILD)/libmapctl.o
+	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(SONAME) -Wl,--as-needed $< $(ALL_LIBS) -o $@
+	ln -sf libmapctl.so $(BUILD)/$(SONAME)
 
 $(BUILD)/mapctl: $(call objects,$(CLI_SOURCES)) $(BUILD)/internal.a
 	$(CC) $(ALL_CFLAGS) $(LDFLAGS) $^ $(ALL_LIBS) -o $@
@@ -71,16 +92,33 @@ test-programs: all
 	MAPCTL=$(BUILD)/mapctl $(PYTHON) tests/run.py $(or $(TESTS),programs)
 
 SHARE = $(DESTDIR)$(PREFIX)/share
-PAGES := $(notdir $(wildcard man/*.[15]))
+LIB = $(DESTDIR)$(LIBDIR)
+PAGES := $(notdir $(wildcard man/*.[135]))
 BASH_COMPLETION = bash-completion/completions/mapctl
 ZSH_COMPLETION = zsh/site-functions/_mapctl
+
+escaped = $(subst $() ,\ ,$(1))
+# On a cluster the library seldom lies where the loader looks by itself.
+comma = ,
+RUN_PATH ?= $(if $(filter /usr/lib%,$(LIBDIR)),,-Wl$(comma)-rpath$(comma)$(call escaped,$(LIBDIR)))
 
 $(BUILD)/completion.%: $(BUILD)/mapctl
 	$< completion $* -o $@
 
 install: all $(BUILD)/completion.bash $(BUILD)/completion.zsh
 	install -D -m 755 $(BUILD)/mapctl "$(DESTDIR)$(PREFIX)/bin/mapctl"
+	install -D -m 644 include/mapctl.h "$(DESTDIR)$(PREFIX)/include/mapctl.h"
+	install -D -m 644 $(BUILD)/libmapctl.a "$(LIB)/libmapctl.a"
+	install -D -m 755 $(BUILD)/libmapctl.so "$(LIB)/libmapctl.so.$(VERSION)"
+	ln -sf libmapctl.so.$(VERSION) "$(LIB)/$(SONAME)"
+	ln -sf $(SONAME) "$(LIB)/libmapctl.so"
+	printf '%s\n' 'Name: mapctl' 'Description: Places the ranks of parallel jobs, and partitions graphs' \
+		'Version: $(VERSION)' 'Cflags: -I$(call escaped,$(PREFIX))/include' \
+		'Libs: -L$(call escaped,$(LIBDIR)) $(RUN_PATH) -lmapctl' \
+		'Libs.private: $(LDFLAGS) $(ALL_LIBS) -pthread' > $(BUILD)/mapctl.pc
+	install -D -m 644 $(BUILD)/mapctl.pc "$(LIB)/pkgconfig/mapctl.pc"
 	install -D -m 644 -t "$(SHARE)/man/man1" man/*.1
+	install -D -m 644 -t "$(SHARE)/man/man3" man/*.3
 	install -D -m 644 -t "$(SHARE)/man/man5" man/*.5
 	install -D -m 644 -t "$(SHARE)/mapctl/data/examples" data/examples/*.*
 	install -D -m 644 -t "$(SHARE)/mapctl/data/machines" data/machines/*.*
@@ -89,6 +127,8 @@ install: all $(BUILD)/completion.bash $(BUILD)/completion.zsh
 
 uninstall:
 	rm -f "$(DESTDIR)$(PREFIX)/bin/mapctl" "$(SHARE)/$(BASH_COMPLETION)" "$(SHARE)/$(ZSH_COMPLETION)"
+	rm -f "$(DESTDIR)$(PREFIX)/include/mapctl.h" "$(LIB)/pkgconfig/mapctl.pc" "$(LIB)/libmapctl.a"
+	rm -f "$(LIB)/libmapctl.so" "$(LIB)/$(SONAME)" "$(LIB)/libmapctl.so.$(VERSION)"
 	for page in $(PAGES); do rm -f "$(SHARE)/man/man$${page##*.}/$$page"; done
 	rm -rf "$(SHARE)/mapctl/data"
 	[ ! -d "$(SHARE)/mapctl" ] || rmdir --ignore-fail-on-non-empty "$(SHARE)/mapctl"
@@ -97,7 +137,7 @@ dist:
 	@mkdir -p $(BUILD)
 	tar -czf $(BUILD)/mapctl-$(VERSION).tar.gz --transform 's,^,mapctl-$(VERSION)/,' \
 		--sort=name --owner=0 --group=0 --numeric-owner --exclude=__pycache__ \
-		cli core formats $(wildcard include mpi) data docs man tests .ci .clang-* ruff.toml Makefile setup LICENSE *.md
+		cli core formats include $(wildcard mpi) data docs man tests .ci .clang-* ruff.toml Makefile setup LICENSE *.md
 
 # Each of these takes FILES='a.c b.py' to look at less than the whole project.
 FILES ?= $(shell find $(wildcard cli core formats include mpi tests data man setup .ci) -type f)

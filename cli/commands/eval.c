@@ -8,7 +8,6 @@
 #include "cli/options/plan.h"
 #include "cli/options/search.h"
 #include "core/base/memory.h"
-#include "core/map/strategies.h"
 #include "formats/launcher/mapping.h"
 #include "formats/partition/parts.h"
 #include "formats/partition/summary.h"
@@ -33,12 +32,12 @@ static const struct option eval_options[] = {
     {0},
 };
 
-/* Either `comparison`, or `part` with `metrics`, holds the result. */
+/* Either `scores`, or `part` with `metrics`, holds the result. */
 struct evaluation {
     const struct call *call;
-    struct graph_input input;
-    struct machine machine;
-    struct comparison comparison;
+    mapctl_graph graph;
+    mapctl_machine machine;
+    mapctl_scores *scores;
     int32_t *part;
     struct partition_metrics metrics;
 };
@@ -82,7 +81,7 @@ static int check_call(const struct call *call, struct error *err) {
 }
 
 static int score_parts(struct evaluation *eval, struct error *err) {
-    const struct graph *graph = &eval->input.graph;
+    const struct graph *graph = &eval->graph.input.graph;
     eval->part = array_new(graph->n, sizeof *eval->part);
     if (!eval->part) return error_memory(err);
     struct lines in;
@@ -93,61 +92,57 @@ static int score_parts(struct evaluation *eval, struct error *err) {
     return rc < 0 ? rc : partition_measure(graph, eval->part, parts, NULL, &eval->metrics, err);
 }
 
-static int read_mapping(const struct call *call, int index, const struct plan *plan,
-                        struct score *score, struct error *err) {
+static const char *mapping_name(const struct call *call, int index) {
+    const char *path = call_nth(call, "mapping", index);
+    return is_standard_stream(path) ? "stdin" : path;
+}
+
+static int read_mapping(const struct call *call, int index, const struct plan *plan, int32_t *core,
+                        struct error *err) {
     struct lines in;
     if (lines_open(&in, call_nth(call, "mapping", index), err) < 0) return -1;
-    int rc = mapping_read(&in, call_choice(call, "mapping-format"), plan, score->core, err);
-    score->name = in.path;
+    int rc = mapping_read(&in, call_choice(call, "mapping-format"), plan, core, err);
     lines_close(&in);
-    for (const char *c = score->name; *c && rc == 0; c++)
+    const char *name = mapping_name(call, index);
+    for (const char *c = name; *c && rc == 0; c++)
         if (iscntrl((unsigned char)*c))
-            rc = error_at(err, score->name, 0, "rename the file",
+            rc = error_at(err, name, 0, "rename the file",
                           "a name with control characters cannot be printed");
     return rc;
 }
 
-static int place_baselines(const struct plan *plan, const struct graph *graph,
-                           struct score baselines[BASELINES], struct error *err) {
-    static const struct strategy round_robin = {.run = map_round_robin, .baseline = true};
-    const struct map_problem problem = {.graph = graph, .search.threads = 1};
-    baselines[BASELINE_DEFAULT].name =
-        plan->constraints.fill == FILL_PACK ? "packed (default)" : "spread (default)";
-    baselines[BASELINE_ROUND_ROBIN].name = "round-robin";
-    if (plan_default_order(plan, graph, baselines[BASELINE_DEFAULT].core, err) < 0 ||
-        plan_map(plan, &round_robin, &problem, baselines[BASELINE_ROUND_ROBIN].core, err) < 0)
-        return -1;
-    for (int b = 0; b < BASELINES; b++)
-        for (int32_t v = 0; v < graph->n; v++)
-            baselines[b].core[v] = plan->bindings[baselines[b].core[v]].core;
-    return 0;
-}
-
-static int compare_mappings(struct evaluation *eval, const struct plan *plan, struct error *err) {
-    const struct graph *graph = &eval->input.graph;
-    int given = 0;
-    while (call_nth(eval->call, "mapping", given)) given++;
-    struct score *scores = array_new((size_t)given + BASELINES, sizeof *scores);
-    eval->comparison = (struct comparison){graph, &eval->machine, scores, .given = given};
-    if (!scores) return error_memory(err);
-    for (int i = 0; i < given + BASELINES; i++) {
-        scores[i].core = array_new(graph->n, sizeof *scores[i].core);
-        if (!scores[i].core) return error_memory(err);
-        if (i < given && read_mapping(eval->call, i, plan, &scores[i], err) < 0) return -1;
-    }
-    if (place_baselines(plan, graph, scores + given, err) < 0) return -1;
-    return comparison_judge(&eval->comparison, plan, call_threads(eval->call), err);
+/* Reads the mappings one after another into *cores, which is for free() either way. */
+static int read_mappings(const struct evaluation *eval, const struct constraints *constraints,
+                         int given, int32_t **cores, struct error *err) {
+    const int32_t ranks = eval->graph.input.graph.n;
+    struct plan plan = {0};
+    *cores = array_new((size_t)given * ranks, sizeof **cores);
+    int rc = *cores ? plan_build(&eval->machine.machine, constraints, ranks, NULL, &plan, err)
+                    : error_memory(err);
+    for (int i = 0; i < given && rc == 0; i++)
+        rc = read_mapping(eval->call, i, &plan, *cores + (size_t)i * ranks, err);
+    plan_free(&plan);
+    return rc;
 }
 
 static int score_mappings(struct evaluation *eval, struct error *err) {
-    struct constraints constraints;
-    struct plan plan = {0};
-    if (call_constraints(eval->call, &eval->machine, &constraints, err) < 0 ||
-        plan_build(&eval->machine, &constraints, eval->input.graph.n, &eval->call->notes, &plan,
-                   err) < 0)
-        return -1;
-    const int rc = compare_mappings(eval, &plan, err);
-    plan_free(&plan);
+    const struct call *call = eval->call;
+    mapctl_options options = options_default();
+    options.search.threads = call_threads(call);
+    options.notes = call->notes;
+    int given = 0;
+    while (call_nth(call, "mapping", given)) given++;
+    int32_t *cores = NULL;
+    int rc = call_constraints(call, &eval->machine.machine, &options.constraints, err);
+    if (rc == 0) rc = read_mappings(eval, &options.constraints, given, &cores, err);
+    if (rc == 0) {
+        mapctl_error error;
+        eval->scores = mapctl_score(&eval->graph, &eval->machine, cores, given, &options, &error);
+        if (!eval->scores) rc = error_import(&error, err);
+    }
+    for (int i = 0; i < given && rc == 0; i++)
+        eval->scores->comparison.scores[i].name = mapping_name(call, i);
+    free(cores);
     return rc;
 }
 
@@ -155,21 +150,21 @@ static int write_scores(FILE *out, const void *context, struct error *err) {
     const struct evaluation *eval = context;
     if (call_choice(eval->call, "format") == FORMAT_JSON)
         return eval->part ? partition_write_json(out, &eval->metrics, err)
-                          : comparison_write_json(out, &eval->comparison, err);
+                          : comparison_write_json(out, &eval->scores->comparison, err);
     if (eval->part)
         metrics_write_text(out, &eval->metrics);
     else
-        comparison_write_text(out, &eval->comparison);
+        comparison_write_text(out, &eval->scores->comparison);
     return 0;
 }
 
 static int write_page(FILE *out, const struct evaluation *eval, struct error *err) {
     const char *path = graph_path(eval->call);
     const struct subject subject = {is_standard_stream(path) ? "stdin" : basename(path),
-                                    eval->input.labels};
-    return eval->part ? partition_write_page(out, &subject, &eval->input.graph, eval->part,
+                                    eval->graph.input.labels};
+    return eval->part ? partition_write_page(out, &subject, &eval->graph.input.graph, eval->part,
                                              &eval->metrics, err)
-                      : comparison_write_page(out, &subject, &eval->comparison, err);
+                      : comparison_write_page(out, &subject, &eval->scores->comparison, err);
 }
 
 static int output_scores(const struct evaluation *eval, struct error *err) {
@@ -188,10 +183,10 @@ static int run_eval(const struct call *call, struct error *err) {
     struct evaluation eval = {.call = call};
     const char *report = call_text(call, "report");
     int rc = check_call(call, err);
-    if (rc == 0) rc = input_read(call, graph_path(call), INPUT_GRAPH, &eval.input, err);
+    if (rc == 0) rc = input_read(call, graph_path(call), INPUT_GRAPH, &eval.graph.input, err);
     if (rc == 0)
         rc = call_has(call, "parts") ? score_parts(&eval, err) : score_mappings(&eval, err);
-    if (rc == 0 && eval.input.estimated)
+    if (rc == 0 && eval.graph.input.estimated)
         note(&call->notes, "these figures are estimates, as the stream lacks the edges between "
                            "clusters; give eval the graph itself");
     if (rc == 0)
@@ -199,9 +194,9 @@ static int run_eval(const struct call *call, struct error *err) {
                     : output_scores(&eval, err);
     free(eval.part);
     partition_metrics_free(&eval.metrics);
-    comparison_free(&eval.comparison);
-    machine_free(&eval.machine);
-    graph_input_free(&eval.input);
+    mapctl_scores_free(eval.scores);
+    machine_free(&eval.machine.machine);
+    graph_input_free(&eval.graph.input);
     return rc;
 }
 

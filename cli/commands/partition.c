@@ -52,8 +52,7 @@ struct job {
     struct graph no_edges;
     double *share;
     struct partition_problem problem;
-    struct partition partition;
-    struct partition_metrics metrics;
+    mapctl_parts *parts;
     struct partition_output output;
 };
 
@@ -125,13 +124,15 @@ static int read_input(struct job *job, struct error *err) {
 }
 
 static int solve(struct job *job, struct error *err) {
-    struct watch watch;
-    job->problem.search = search_begin(job->call, &watch);
-    const int rc = partition_run(job->method, &job->problem, &job->partition, err);
-    search_end(&watch);
-    if (rc < 0) return -1;
-    return partition_measure(&job->graph, job->partition.part, job->problem.parts, job->share,
-                             &job->metrics, err);
+    struct progress progress;
+    mapctl_options options = search_begin(job->call, &progress);
+    options.method = job->method;
+    options.partition = job->problem;
+    mapctl_error error;
+    job->parts = mapctl_partition(&(mapctl_graph){.input.graph = job->graph}, job->problem.parts,
+                                  &options, &error);
+    search_end(&progress);
+    return job->parts ? 0 : error_import(&error, err);
 }
 
 static int write_result(FILE *out, const void *context, struct error *err) {
@@ -155,8 +156,8 @@ static int write_outputs(struct job *job, struct error *err) {
     if (job->input.graph.start) job->graph = job->input.graph; /* with any weights ignored so far */
     job->output =
         (struct partition_output){.problem = &job->problem,
-                                  .partition = &job->partition,
-                                  .metrics = &job->metrics,
+                                  .partition = &job->parts->partition,
+                                  .metrics = &job->parts->metrics,
                                   .labels = job->input.labels,
                                   .keep_cut_edges = call_has(call, "keep-inter-cluster-edges"),
                                   .notes = &call->notes};
@@ -167,13 +168,13 @@ static int write_outputs(struct job *job, struct error *err) {
 
 static void summarise(const struct job *job) {
     const struct call *call = job->call;
-    const struct partition *partition = &job->partition;
+    const struct partition *partition = &job->parts->partition;
     if (call_has(call, "quiet")) return;
     if (job->input.graph.start)
-        metrics_write_text(stderr, &job->metrics);
+        metrics_write_text(stderr, &job->parts->metrics);
     else
         say(call, "clusters: %d, of %d to %d rows; the matrix is no graph, so it has no cut",
-            job->metrics.parts, job->metrics.smallest, job->metrics.largest);
+            job->parts->metrics.parts, job->parts->metrics.smallest, job->parts->metrics.largest);
     if (partition->centre)
         say(call, "inertia: %.12g after %d steps%s", partition->inertia, partition->steps,
             partition->converged ? "" : ", not yet converged");
@@ -187,8 +188,7 @@ static int run_partition(const struct call *call, struct error *err) {
     if (rc == 0) rc = solve(&job, err);
     if (rc == 0) rc = write_outputs(&job, err);
     if (rc == 0) summarise(&job);
-    partition_metrics_free(&job.metrics);
-    partition_free(&job.partition);
+    mapctl_parts_free(job.parts);
     graph_free(&job.no_edges);
     graph_input_free(&job.input);
     free(job.share);

@@ -1,25 +1,25 @@
-/* The options that steer a search, with the clock and the progress line behind them. */
+/* The options that steer a search, and its progress line. */
 #ifndef MAPCTL_CLI_OPTIONS_SEARCH_H
 #define MAPCTL_CLI_OPTIONS_SEARCH_H
 
 #include <stdatomic.h>
 
 #include "cli/options/options.h"
-#include "core/base/search.h"
+#include "formats/library/handles.h"
 
 extern const struct option search_options[]; /* --effort, --seed, --threads, --time-limit */
 
 /* --threads where the command has it; else the CPUs that this process may use, at most 16. */
 int call_threads(const struct call *call);
 
-struct watch {
-    double start, limit; /* seconds; a limit of 0 is none */
-    atomic_long shown;   /* the tenth of a second in which progress was last shown */
+struct progress {
+    double start;      /* seconds */
+    atomic_long shown; /* the tenth of a second in which it was last shown */
 };
 
-/* Starts the clock, so call it once the input is read. `watch` must outlive the search. */
-struct search search_begin(const struct call *call, struct watch *watch);
+/* The library's options for the call's search. `progress` must outlive that search. */
+mapctl_options search_begin(const struct call *call, struct progress *progress);
 /* Clears the progress line. */
-void search_end(struct watch *watch);
+void search_end(struct progress *progress);
 
 #endif

@@ -11,7 +11,7 @@ struct search {
     enum effort effort;
     uint64_t seed;
     int threads; /* at least 1; never changes a result */
-    /* Either may be NULL; any thread may call them. Only cli reads a clock: once `expired` says
+    /* Either may be NULL; any thread may call them. Core reads no clock: once `expired` says
      * yes, a search finishes as quickly as it can with a valid result. */
     bool (*expired)(void *context);
     void (*progress)(void *context, const char *phase, double done /* 0 to 1 */);

@@ -1,8 +1,10 @@
 #include "core/score/comparison.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "core/base/memory.h"
+#include "core/map/strategies.h"
 #include "core/score/bound.h"
 
 double amount_share(struct amount part, struct amount whole) {
@@ -56,8 +58,8 @@ static enum verdict verdict_of(const struct comparison *comparison) {
     return clearly_below(comparison->bound, usual->cost) ? VERDICT_NO_GAIN : VERDICT_NEAR_BOUND;
 }
 
-int comparison_judge(struct comparison *comparison, const struct plan *plan, int threads,
-                     struct error *err) {
+static int judge(struct comparison *comparison, const struct plan *plan, int threads,
+                 struct error *err) {
     const struct graph *graph = comparison->graph;
     const struct tree *tree = &comparison->machine->tree;
     int32_t room[MAX_LEVELS] = {0};
@@ -75,6 +77,37 @@ int comparison_judge(struct comparison *comparison, const struct plan *plan, int
     if (cost_bound(graph, tree, room, threads, &comparison->bound, err) < 0) return -1;
     comparison->verdict = verdict_of(comparison);
     return 0;
+}
+
+static int place_baselines(const struct plan *plan, const struct graph *graph,
+                           struct score baselines[BASELINES], struct error *err) {
+    static const struct strategy round_robin = {.run = map_round_robin, .baseline = true};
+    const struct map_problem problem = {.graph = graph, .search.threads = 1};
+    baselines[BASELINE_DEFAULT].name =
+        plan->constraints.fill == FILL_PACK ? "packed (default)" : "spread (default)";
+    baselines[BASELINE_ROUND_ROBIN].name = "round-robin";
+    if (plan_default_order(plan, graph, baselines[BASELINE_DEFAULT].core, err) < 0 ||
+        plan_map(plan, &round_robin, &problem, baselines[BASELINE_ROUND_ROBIN].core, err) < 0)
+        return -1;
+    for (int b = 0; b < BASELINES; b++)
+        for (int32_t v = 0; v < graph->n; v++)
+            baselines[b].core[v] = plan->bindings[baselines[b].core[v]].core;
+    return 0;
+}
+
+int comparison_build(const struct graph *graph, const struct plan *plan, const int32_t *cores,
+                     int given, int threads, struct comparison *out, struct error *err) {
+    struct score *scores = array_new((size_t)given + BASELINES, sizeof *scores);
+    *out = (struct comparison){graph, plan->machine, scores, .given = given};
+    if (!scores) return error_memory(err);
+    for (int i = 0; i < given + BASELINES; i++) {
+        scores[i].core = array_new(graph->n, sizeof *cores);
+        if (!scores[i].core) return error_memory(err);
+        if (i < given)
+            memcpy(scores[i].core, cores + (size_t)i * graph->n, graph->n * sizeof *cores);
+    }
+    if (place_baselines(plan, graph, scores + given, err) < 0) return -1;
+    return judge(out, plan, threads, err);
 }
 
 void comparison_free(struct comparison *comparison) {

@@ -34,10 +34,11 @@ struct comparison {
     enum verdict verdict;
 };
 
-/* Fills the second half, once each score has its name and cores. The room of a level is the most
- * of the plan's bindings, or of any score's ranks, that lie in one of its groups. */
-int comparison_judge(struct comparison *comparison, const struct plan *plan, int threads,
-                     struct error *err);
+/* `cores` holds the given mappings one after another; their names are left to the caller. The room
+ * of a level is the most of the plan's bindings, or of any score's ranks, that lie in one of its
+ * groups. Call comparison_free() either way. */
+int comparison_build(const struct graph *graph, const struct plan *plan, const int32_t *cores,
+                     int given, int threads, struct comparison *out, struct error *err);
 void comparison_free(struct comparison *comparison);
 
 static inline const struct score *comparison_default(const struct comparison *comparison) {

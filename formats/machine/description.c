@@ -7,12 +7,17 @@
 
 enum { HEAD_BYTES = 1 << 16 };
 
-/* Takes over the kind. */
-static int describe_host(struct host_kind *kind, struct description *out, struct error *err) {
+int description_of_host(const struct host_kind *kind, struct description *out, struct error *err) {
     const struct host host = {.kind = machine_add_kind(&out->machine, kind, NULL, err),
                               .uplink = -1};
-    host_kind_free(kind);
     return host.kind < 0 ? -1 : machine_add_unnamed(&out->machine, host, 1, err);
+}
+
+/* Takes over the kind. */
+static int describe_host(struct host_kind *kind, struct description *out, struct error *err) {
+    const int rc = description_of_host(kind, out, err);
+    host_kind_free(kind);
+    return rc;
 }
 
 /* The first word outside comments; empty if there is none. */

@@ -24,6 +24,8 @@ int description_read(struct lines *in, int32_t hosts, struct description *out, s
 int description_load(const char *source, int32_t hosts, bool find_gpus, struct description *out,
                      struct error *err);
 
+int description_of_host(const struct host_kind *kind, struct description *out, struct error *err);
+
 void description_free(struct description *description);
 
 #endif

@@ -68,6 +68,7 @@ static int describe(struct loading *loading, struct error *err) {
     /* A job on one host does not turn a hierarchy's hosts into packages. */
     const bool lone = loading->wanted.by_default && loading->wanted.count == 1;
     const int32_t hosts = lone ? 0 : loading->wanted.count;
+    if (request->host) return description_of_host(request->host, out, err);
     if (!request->hierarchy)
         return description_load(request->topology, hosts, request->find_gpus, out, err);
     struct hierarchy hierarchy;

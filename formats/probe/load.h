@@ -7,6 +7,7 @@
 /* The options of the same names in mapctl-topology(1); NULL or 0 where they are not given. */
 struct machine_request {
     const char *topology, *hierarchy, *hosts, *network, *distances;
+    const struct host_kind *host; /* in place of `topology` */
     int32_t nodes;
     bool find_gpus;   /* on this host; a file's are always read */
     bool outside_job; /* pass over the allocation */
