@@ -7,6 +7,7 @@
 #include "cli/files/output.h"
 #include "cli/options/search.h"
 #include "core/base/limits.h"
+#include "formats/mesh/mesh.h"
 
 static const char *reader_name(size_t index) {
     return graph_reader_at(index) ? graph_reader_at(index)->name : NULL;
@@ -24,6 +25,8 @@ const struct option input_options[] = {
     {"relabel", OPTION_FLAG, .help = "number the ids that occur, in sorted order"},
     {"unweighted", OPTION_FLAG, .help = "take the structure alone: every pair weighs 1"},
     {"weight", OPTION_TEXT, "COLUMN", .help = "an edge list's column; for ompi, bytes or messages"},
+    {"common-nodes", OPTION_INTEGER, "N", "meshes: how many nodes make two elements neighbours",
+     .min = 1, .max = MAX_ELEMENT_NODES},
     {"no-one-sided", OPTION_FLAG, .help = "ompi: leave out one-sided traffic"},
     {0},
 };
@@ -49,6 +52,7 @@ static void say_what_was_read(const struct call *call, const char *name,
     else
         say(call, "read %s: %s, %d rows, %d columns, %zu entries", name, input->format->name,
             entries->rows, entries->columns, entries->count);
+    if (input->details[0]) say(call, "%s", input->details);
 }
 
 int input_read(const struct call *call, const char *path, enum input_need need,
@@ -63,6 +67,7 @@ int input_read(const struct call *call, const char *path, enum input_need need,
         .relabel = call_has(call, "relabel"),
         .unweighted = call_has(call, "unweighted"),
         .weight = call_text(call, "weight"),
+        .common_nodes = (int32_t)call_integer(call, "common-nodes", 0),
         .no_one_sided = call_has(call, "no-one-sided"),
         .entries = need != INPUT_GRAPH,
         .any_matrix = need == INPUT_ANY_MATRIX,

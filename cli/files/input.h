@@ -5,7 +5,7 @@
 #include "cli/options/options.h"
 #include "formats/graph/formats.h"
 
-/* --input-format, --ranks, --relabel, --unweighted, --weight, --no-one-sided */
+/* The options of mapctl-graph(5). */
 extern const struct option input_options[];
 
 enum input_need {

@@ -7,7 +7,7 @@
 
 /* Each is defined in the file of its name. */
 extern const struct graph_format metis_format, matrix_format, edgelist_format, mtx_format,
-    scotch_format, npy_format, dot_format, clusters_format;
+    scotch_format, npy_format, dot_format, clusters_format, mesh_format, gmsh_format;
 
 /* clang-format off */
 static const struct graph_format *const formats[] = {
@@ -20,6 +20,8 @@ static const struct graph_format *const formats[] = {
     &dot_format,
     &ompi_format,
     &clusters_format,
+    &mesh_format,
+    &gmsh_format,
 };
 /* clang-format on */
 

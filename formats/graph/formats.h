@@ -8,6 +8,7 @@
 #include "formats/text/lines.h"
 
 struct graph_format;
+struct mesh;
 
 /* How to read. {0} detects the format and gives the graph alone. */
 struct graph_request {
@@ -15,10 +16,12 @@ struct graph_request {
     int32_t ranks;                     /* adds silent ranks up to this many; 0: none */
     bool relabel;                      /* numbers the ids of an edge list in sorted order */
     bool unweighted;                   /* every pair with a non-zero entry weighs 1 */
-    const char *weight; /* an edge list's column, or monitoring's "bytes" or "messages"; or NULL */
-    bool no_one_sided;  /* leaves one-sided traffic out of monitoring files */
-    bool entries;       /* keeps the entries as given */
-    bool any_matrix;    /* with `entries`: admits negative values and any shape */
+    const char *weight;  /* an edge list's column, or monitoring's "bytes" or "messages"; or NULL */
+    const char *columns; /* of an edge list's two ends, by name or number: "src,dst"; or NULL */
+    int32_t common_nodes; /* that make two elements of a mesh neighbours; 0: the format's default */
+    bool no_one_sided;    /* leaves one-sided traffic out of monitoring files */
+    bool entries;         /* keeps the entries as given */
+    bool any_matrix;      /* with `entries`: admits negative values and any shape */
     int threads;
     const struct notes *notes;
 };
@@ -34,7 +37,9 @@ struct graph_input {
     char **labels; /* the input's id of each vertex, in one allocation; NULL if it is its number */
     int32_t *cluster; /* of each vertex, from a clusters stream; else NULL */
     int32_t cluster_count;
-    bool estimated; /* the edges between clusters are estimates */
+    bool estimated;    /* the edges between clusters are estimates */
+    struct mesh *mesh; /* whose elements the vertices are; or NULL */
+    char details[512]; /* a line for the summary, such as which columns were used; or empty */
 };
 
 /* One vertex of a graph that is being written. */
@@ -66,7 +71,9 @@ struct graph_format {
     const char *name;
     const char *suffix;    /* that tells the format, or NULL */
     const char *signature; /* that every such file starts with, or NULL */
-    bool has_columns;      /* the request's `weight` means something to it */
+    bool has_columns;      /* the request's `weight` and `columns` mean something to it */
+    /* For a signature that is no fixed text. */
+    bool (*has_signature)(struct span head);
     /* For formats without a signature: judges by the first lines. */
     enum likeness (*resembles)(struct span head, const struct graph_request *request);
     int (*read)(struct lines *in, const struct graph_request *request, struct graph_input *input,
@@ -90,6 +97,9 @@ int graph_read_path(const char *path, const struct graph_request *request,
 int graph_read(struct lines *in, const struct graph_request *request, struct graph_input *input,
                struct error *err);
 void graph_input_free(struct graph_input *input);
+
+/* For readers: appends to input->details, with control characters replaced. */
+void input_describe(struct graph_input *input, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* Borrows the graph. */
 struct graph_rows graph_rows_of(const struct graph *graph, const struct notes *notes);

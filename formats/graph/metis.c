@@ -1,4 +1,6 @@
 /* METIS graphs, which threads parse in blocks of lines. */
+#include "formats/graph/metis.h"
+
 #include <endian.h>
 #include <inttypes.h>
 #include <string.h>
@@ -10,12 +12,6 @@
 
 enum { QUICK_BYTES = 19 };
 
-struct header {
-    int64_t n, edges, load_count;
-    bool sizes, weights; /* whether rows start with a size, and neighbours have a weight */
-    long line;
-};
-
 static bool is_comment(struct span line) {
     return line.at < line.end && (*line.at == '%' || *line.at == '#');
 }
@@ -24,10 +20,11 @@ static bool has_word(struct span rest) {
     return span_length(span_trim(rest)) > 0;
 }
 
-static int parse_header(struct lines *in, struct header *header, struct error *err) {
-    *header = (struct header){.line = in->line};
-    if (lines_integer(in, "the number of vertices", 1, MAX_VERTICES, &header->n, err) < 0 ||
-        lines_integer(in, "the number of edges", 0, MAX_EDGES, &header->edges, err) < 0)
+int metis_parse_header(struct lines *in, int64_t most_vertices, int64_t most_edges,
+                       struct metis_header *header, struct error *err) {
+    *header = (struct metis_header){.line = in->line};
+    if (size_take(in, "the number of vertices", 1, most_vertices, &header->n, err) < 0 ||
+        size_take(in, "the number of edges", 0, most_edges, &header->edges, err) < 0)
         return -1;
     struct span word;
     int64_t flags = 0;
@@ -81,7 +78,7 @@ struct part {
 
 struct reader {
     const char *path;
-    struct header header;
+    struct metis_header header;
     struct graph_request request;
     struct adjacency rows;
     struct part parts[MAX_BLOCK_WORKERS];
@@ -110,7 +107,7 @@ static void take_usual_arcs(const struct reader *reader, struct span *rest, cons
 
 static int parse_row(const struct reader *reader, struct lines *in, const char *limit,
                      struct adjacency *rows, struct error *err) {
-    const struct header *header = &reader->header;
+    const struct metis_header *header = &reader->header;
     if (!adjacency_reserve(rows, 1, span_length(in->rest) / 2 + 1)) return error_memory(err);
     int64_t id;
     if (header->sizes && lines_integer(in, "the vertex's size", 0, INT64_MAX, &id, err) < 0)
@@ -164,8 +161,7 @@ static int add_block(void *context, struct span text, int worker, long *line, st
         return -1;
     }
     if (rows->arcs <= 2 * (size_t)MAX_EDGES) return 0;
-    return error_at(err, reader->path, *line, "drop the lightest traffic", "more than %d edges",
-                    MAX_EDGES);
+    return error_at(err, reader->path, *line, PAST_LIMITS_HINT, "more than %d edges", MAX_EDGES);
 }
 
 static bool parse_ahead(void *context, struct span text, int worker) {
@@ -195,7 +191,8 @@ static int metis_read(struct lines *in, const struct graph_request *request,
                       struct graph_input *input, struct error *err) {
     struct reader reader = {.path = in->path, .request = *request};
     reader.request.any_matrix = false;
-    if (lines_need(in, "%#", "the header", err) < 0 || parse_header(in, &reader.header, err) < 0)
+    if (lines_need(in, "%#", "the header", err) < 0 ||
+        metis_parse_header(in, MAX_VERTICES, MAX_EDGES, &reader.header, err) < 0)
         return -1;
     reader.rows.graph.load_count = (int32_t)reader.header.load_count;
     int rc = read_rows(&reader, in, err);
@@ -218,7 +215,7 @@ static bool has_padded_flags(struct span line) {
 static enum likeness metis_resembles(struct span head, const struct graph_request *request) {
     (void)request;
     struct lines in = {0};
-    struct header header = {0};
+    struct metis_header header = {0};
     struct error unused;
     int64_t rows = 0;
     while (span_line(&head, &in.rest)) {
@@ -227,7 +224,7 @@ static enum likeness metis_resembles(struct span head, const struct graph_reques
             rows++;
         else if (has_padded_flags(in.rest))
             return CERTAIN;
-        else if (parse_header(&in, &header, &unused) < 0)
+        else if (metis_parse_header(&in, INT64_MAX, INT64_MAX, &header, &unused) < 0)
             return UNLIKE;
     }
     return header.n && rows <= header.n ? POSSIBLE : UNLIKE;

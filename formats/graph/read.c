@@ -1,10 +1,13 @@
 /* Reading a graph: the steps before and after a format's own reader. */
+#include <ctype.h>
+#include <stdarg.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #include "core/base/memory.h"
 #include "formats/graph/adjacency.h"
 #include "formats/graph/detect.h"
+#include "formats/mesh/mesh.h"
 #include "formats/table/labels.h"
 
 void graph_input_free(struct graph_input *input) {
@@ -12,7 +15,19 @@ void graph_input_free(struct graph_input *input) {
     entries_free(&input->entries);
     free(input->labels);
     free(input->cluster);
+    if (input->mesh) mesh_free(input->mesh);
+    free(input->mesh);
     *input = (struct graph_input){0};
+}
+
+void input_describe(struct graph_input *input, const char *format, ...) {
+    char *at = strchr(input->details, '\0');
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(at, sizeof input->details - (size_t)(at - input->details), format, arguments);
+    va_end(arguments);
+    for (; *at; at++)
+        if (iscntrl((unsigned char)*at)) *at = '?';
 }
 
 static bool is_traffic(const struct entries *entries) {
@@ -43,6 +58,8 @@ static int add_silent_ranks(struct graph_input *input, const char *path, int32_t
     if (input->cluster)
         return error_at(err, path, 0, "give --ranks to partition instead",
                         "--ranks cannot add to a clusters stream");
+    if (input->mesh)
+        return error_at(err, path, 0, "leave out --ranks", "--ranks cannot add to a mesh");
     if (input->labels) {
         char **labels = labels_pack(input->labels, n, ranks);
         if (!labels) return error_memory(err);
@@ -82,11 +99,14 @@ static int complete(struct graph_input *input, const char *path,
 static int read_as(const struct graph_format *format, const char *path, struct lines *in,
                    const struct graph_request *request, struct graph_input *input,
                    struct error *err) {
-    if (request->weight && format->read && !format->has_columns)
-        return error_at(err, path, 0, "leave out --weight",
+    if ((request->columns || (request->weight && format->read)) && !format->has_columns)
+        return error_at(err, path, 0,
+                        request->columns ? "leave out --columns" : "leave out --weight",
                         "the %s format has no columns to choose from", format->name);
     int rc = format->read ? format->read(in, request, input, err)
                           : format->read_path(path, request, input, err);
+    if (rc == 0 && request->common_nodes && !input->mesh)
+        rc = error_at(err, path, 0, "leave out --common-nodes", "the input is no mesh");
     if (rc == 0) rc = complete(input, path, request, err);
     if (rc == 0 && in && in->unfinished)
         note(request->notes,

@@ -26,12 +26,17 @@ static int take(struct lines *in, const char *what, int64_t min, int64_t max, in
     return reach_word(in, what, err) < 0 ? -1 : lines_integer(in, what, min, max, value, err);
 }
 
+static int take_size(struct lines *in, const char *what, int64_t least, int64_t most, int64_t *size,
+                     struct error *err) {
+    return reach_word(in, what, err) < 0 ? -1 : size_take(in, what, least, most, size, err);
+}
+
 static int read_header(struct reader *reader, struct error *err) {
     struct lines *in = reader->in;
     int64_t version, flags;
     if (take(in, "the version", 0, 0, &version, err) < 0 ||
-        take(in, "the number of vertices", 1, MAX_VERTICES, &reader->n, err) < 0 ||
-        take(in, "the number of arcs", 0, 2 * (int64_t)MAX_EDGES, &reader->arcs, err) < 0)
+        take_size(in, "the number of vertices", 1, MAX_VERTICES, &reader->n, err) < 0 ||
+        take_size(in, "the number of arcs", 0, 2 * (int64_t)MAX_EDGES, &reader->arcs, err) < 0)
         return -1;
     reader->arcs_line = in->line;
     if (take(in, "the base", 0, INT32_MAX - MAX_VERTICES, &reader->base, err) < 0 ||

@@ -26,6 +26,14 @@ int weight_take(struct lines *in, const struct graph_request *request, struct nu
     return weight_admit(in, request, weight, err);
 }
 
+int size_take(struct lines *in, const char *what, int64_t least, int64_t most, int64_t *size,
+              struct error *err) {
+    if (lines_integer(in, what, least, INT64_MAX, size, err) < 0) return -1;
+    if (*size <= most) return 0;
+    return lines_error(in, err, PAST_LIMITS_HINT, "%s is %" PRId64 ", past the limit of %" PRId64,
+                       what, *size, most);
+}
+
 int refuse_shape(const struct lines *in, int64_t rows, int64_t columns, struct error *err) {
     return lines_error(in, err, "traffic needs a row for each column; is the file truncated?",
                        "the matrix is not square: %" PRId64 " rows, %" PRId64 " columns", rows,

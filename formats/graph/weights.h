@@ -13,6 +13,13 @@ int weight_admit(const struct lines *in, const struct graph_request *request, st
 int weight_take(struct lines *in, const struct graph_request *request, struct number *weight,
                 struct error *err);
 
+#define PAST_LIMITS_HINT                                                                           \
+    "'mpirun -np P mapctl-mpi partition' divides larger METIS graphs and edge_index arrays"
+
+/* Like lines_integer(), for a size that a header declares, of which `most` is mapctl's limit. */
+int size_take(struct lines *in, const char *what, int64_t least, int64_t most, int64_t *size,
+              struct error *err);
+
 /* Fills *err for a matrix that is not square, and returns -1. */
 int refuse_shape(const struct lines *in, int64_t rows, int64_t columns, struct error *err);
 
