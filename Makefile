@@ -152,12 +152,13 @@ lint: tidy
 	$(call if_any,clang-format --dry-run --Werror,$(call only,%.c %.h))
 	$(call if_any,ruff format -q --check,$(call only,%.py))
 	$(call if_any,ruff check -q,$(call only,%.py))
+	$(call if_any,mypy --strict --ignore-missing-imports --cache-dir=$(BUILD)/mypy,$(filter-out tests/%,$(call only,%.py)))
 	$(call if_any,shellcheck,$(call only,%.sh %.bash setup .ci/%))
 	$(call if_any,mandoc -T lint -W warning,$(call only,%.1 %.3 %.5 %.7))
 
 tidy: $(addprefix tidy/,$(call only,%.c))
 tidy/%:
-	@clang-tidy --quiet $* -- -std=c11 $(ALL_CPPFLAGS) $(call package_cflags,ompi-c)
+	@clang-tidy --quiet $* -- -std=c11 -Iinclude $(ALL_CPPFLAGS) $(call package_cflags,ompi-c)
 
 clean:
 	rm -rf $(BUILD)

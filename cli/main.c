@@ -4,6 +4,7 @@
 
 #include "cli/commands/commands.h"
 #include "cli/console.h"
+#include "cli/files/clashes.h"
 #include "cli/files/output.h"
 #include "cli/options/help.h"
 #include "core/partition/metis.h"
@@ -37,8 +38,10 @@ static int run_command(const struct command *command, char **arguments, struct e
     int status = call_parse(command, arguments, &call, err);
     if (status == 0) {
         if (!call_has(&call, "quiet")) call.notes.say = console_warn;
-        status = call_has(&call, "help") ? output_write(NULL, write_help, command, err)
-                                         : command->run(&call, err);
+        if (call_has(&call, "help"))
+            status = output_write(NULL, write_help, command, err);
+        else
+            status = clashes_check(&call, err) < 0 ? -1 : command->run(&call, err);
     }
     call_free(&call);
     return status;

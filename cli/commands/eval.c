@@ -26,7 +26,7 @@ static const struct option eval_options[] = {
     {"mapping-format", OPTION_CHOICE, .help = "of those files", .choices = mapping_format_name},
     {"parts", OPTION_FILE, "FILE", .help = "a partition to score: one cluster on each line"},
     {"format", OPTION_CHOICE, .help = "of the output", .choices = format_name},
-    {"report", OPTION_FILE, "FILE.html", .help = "also write a page with pictures"},
+    {"report", OPTION_FILE, "FILE.html", "also write a page with pictures", .use = WRITES_FILE},
     {"threads", OPTION_INTEGER, "N", "default: the usable CPUs, at most 16", .min = 1,
      .max = MAX_THREADS},
     {0},
@@ -74,7 +74,7 @@ static int check_call(const struct call *call, struct error *err) {
     if (readers > 1)
         return error_usage(err, "name a file for the other", "only one input can come from stdin");
     const char *report = call_text(call, "report"), *output = call_text(call, "output");
-    if (report && strcmp(report, output ? output : "-") == 0)
+    if (report && is_standard_stream(report) && is_standard_stream(output))
         return error_usage(err, "give the page a file of its own",
                            "--report and the scores would both go to '%s'", report);
     return 0;

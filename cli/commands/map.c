@@ -12,7 +12,8 @@ static const char *format_name(size_t index) {
 
 static const struct option map_options[] = {
     {"format", OPTION_CHOICE, .help = "what to write", .choices = format_name},
-    {"script", OPTION_FILE, "FILE", .help = "also write the launch command: run 'sh FILE PROGRAM'"},
+    {"script", OPTION_FILE, "FILE", "also write the launch command: run 'sh FILE PROGRAM'",
+     .use = WRITES_FILE},
     {0},
 };
 

@@ -48,8 +48,11 @@ int call_map(const struct call *call, struct mapping_wishes wishes, struct mappe
     struct constraints constraints;
     if (call_constraints(call, &out->machine.machine, &constraints, err) < 0) return -1;
     constraints.block_slots = wishes.block_slots;
-    warn_of_idle_cpus(call);
     if (input_read(call, call->operands[0], INPUT_GRAPH, &out->graph.input, err) < 0) return -1;
+    if (wishes.adjust)
+        wishes.adjust(wishes.context, &out->machine.machine, out->graph.input.graph.n,
+                      &constraints);
+    if (constraints.cores_per_rank == 1) warn_of_idle_cpus(call);
 
     struct progress progress;
     mapctl_options options = search_begin(call, &progress);

@@ -23,6 +23,10 @@ struct mapped {
 struct mapping_wishes {
     bool block_slots; /* as in struct constraints */
     bool costs;       /* count them even if the call is quiet */
+    /* May be NULL. Has the last word on the constraints, once the number of ranks is known. */
+    void (*adjust)(const void *context, const struct machine *machine, int32_t ranks,
+                   struct constraints *constraints);
+    const void *context;
 };
 
 /* Reads the graph of the first operand and the machine, and maps. The result is

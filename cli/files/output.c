@@ -10,8 +10,11 @@
 
 #include "core/base/memory.h"
 
+enum { TEMPORARY_BYTES = PATH_MAX + 16 };
+
 const struct option output_options[] = {
-    {"output", OPTION_FILE, "FILE", "write to FILE instead of stdout", .letter = 'o'},
+    {"output", OPTION_FILE, "FILE", "write to FILE instead of stdout", .letter = 'o',
+     .use = WRITES_FILE},
     {0},
 };
 
@@ -55,8 +58,7 @@ static int write_stream(FILE *out, const char *name, output_writer *writer, cons
     return rc;
 }
 
-/* The number in a name such as /dev/fd/3, or -1. /dev/stdout is a link to one. */
-static int descriptor_named(const char *path) {
+int output_descriptor(const char *path) {
     static const char *const folders[] = {"/dev/fd/", "/proc/self/fd/"};
     for (size_t i = 0; i < COUNT_OF(folders); i++) {
         const size_t length = strlen(folders[i]);
@@ -68,12 +70,11 @@ static int descriptor_named(const char *path) {
     return -1;
 }
 
-/* Follows symlinks to a descriptor, or to the file that they name, which need not exist yet. */
-static bool follow_links(const char *path, char target[PATH_MAX]) {
+bool output_target(const char *path, char target[PATH_MAX]) {
     int length = snprintf(target, PATH_MAX, "%s", path);
     for (int hops = 0; hops < 40 && length < PATH_MAX; hops++) {
         char link[PATH_MAX] = "", folder[PATH_MAX];
-        if (descriptor_named(target) >= 0 || readlink(target, link, sizeof link - 1) < 0)
+        if (output_descriptor(target) >= 0 || readlink(target, link, sizeof link - 1) < 0)
             return true;
         memcpy(folder, target, (size_t)length + 1);
         length = link[0] == '/' ? snprintf(target, PATH_MAX, "%s", link)
@@ -94,19 +95,43 @@ static ssize_t write_unless_signalled(void *descriptor, const char *bytes, size_
     return (ssize_t)done;
 }
 
+static int make_temporary(const char *target, char temporary[TEMPORARY_BYTES]) {
+    char folder[PATH_MAX];
+    memcpy(folder, target, strlen(target) + 1);
+    snprintf(temporary, TEMPORARY_BYTES, "%s/.mapctl-XXXXXX", dirname(folder));
+    return mkstemp(temporary);
+}
+
+/* NumPy would choke on text under one of its names, long after the run that wrote it. */
+static int check_content(const char *path, int descriptor, struct error *err) {
+    static const struct {
+        const char *suffix, *start;
+    } arrays[] = {{".npy", "\x93NUMPY"}, {".npz", "PK"}};
+    const char *suffix = strrchr(path, '.');
+    for (size_t i = 0; suffix && i < COUNT_OF(arrays); i++) {
+        char start[8] = "";
+        if (strcasecmp(suffix, arrays[i].suffix) != 0) continue;
+        if (pread(descriptor, start, strlen(arrays[i].start), 0) < 0)
+            return cannot_write(path, err);
+        if (strcmp(start, arrays[i].start) != 0)
+            return error_usage(err, "choose another name; 'partition --out-dir' exports arrays",
+                               "'%s' would hold text, not a NumPy array", path);
+    }
+    return 0;
+}
+
 static int replace_file(const char *path, const char *target, mode_t mode, output_writer *writer,
                         const void *context, struct error *err) {
-    char folder[PATH_MAX], temporary[PATH_MAX + 16];
-    memcpy(folder, target, strlen(target) + 1);
-    snprintf(temporary, sizeof temporary, "%s/.mapctl-XXXXXX", dirname(folder));
+    char temporary[TEMPORARY_BYTES];
     sigset_t before;
     signals_hold(&before);
-    int descriptor = mkstemp(temporary);
+    int descriptor = make_temporary(target, temporary);
     int rc = descriptor < 0 ? cannot_write(path, err) : 0;
     if (rc == 0) {
         fchmod(descriptor, mode);
         const cookie_io_functions_t functions = {.write = write_unless_signalled};
         rc = write_stream(fopencookie(&descriptor, "w", functions), path, writer, context, err);
+        if (rc == 0) rc = check_content(path, descriptor, err);
         if (close(descriptor) != 0 && rc == 0) rc = cannot_write(path, err);
         if (rc == 0 && rename(temporary, target) != 0) rc = cannot_write(path, err);
         if (rc < 0) unlink(temporary);
@@ -115,13 +140,46 @@ static int replace_file(const char *path, const char *target, mode_t mode, outpu
     return rc;
 }
 
+/* Only a trial tells: permissions say nothing of quotas, or of what a file server lets root do. */
+static bool can_create_beside(const char *target) {
+    char temporary[TEMPORARY_BYTES];
+    sigset_t before;
+    signals_hold(&before);
+    const int descriptor = make_temporary(target, temporary);
+    if (descriptor >= 0) {
+        close(descriptor);
+        unlink(temporary);
+    }
+    signals_release(&before);
+    return descriptor >= 0;
+}
+
+static bool can_write(const char *path) {
+    char target[PATH_MAX];
+    if (!output_target(path, target)) return false;
+    if (output_descriptor(target) >= 0) return true;
+    struct stat old;
+    const bool exists = stat(path, &old) == 0;
+    if (!exists && errno != ENOENT) return false;
+    if (exists ? S_ISDIR(old.st_mode) : strchr(target, '\0')[-1] == '/') {
+        errno = EISDIR;
+        return false;
+    }
+    if (exists && access(path, W_OK) != 0) return false;
+    return (exists && !S_ISREG(old.st_mode)) || can_create_beside(target);
+}
+
+int output_check(const char *path, struct error *err) {
+    return can_write(path) ? 0 : cannot_write(path, err);
+}
+
 int output_write(const char *path, output_writer *writer, const void *context, struct error *err) {
     if (!path || strcmp(path, "-") == 0)
         return write_stream(stdout, "stdout", writer, context, err);
     char target[PATH_MAX];
-    if (!follow_links(path, target)) return cannot_write(path, err);
+    if (!output_target(path, target)) return cannot_write(path, err);
     /* Opening the name anew would lose the place that others who write there have reached. */
-    const int descriptor = descriptor_named(target);
+    const int descriptor = output_descriptor(target);
     if (descriptor >= 0)
         return write_stream(fdopen(dup(descriptor), "w"), path, writer, context, err);
     struct stat old;

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "cli/commands/commands.h"
 #include "core/base/memory.h"
 #include "core/base/suggest.h"
 
@@ -151,9 +152,26 @@ void call_free(struct call *call) {
     free(call->operands);
 }
 
+static bool has_option(const struct command *command, const char *name) {
+    const struct option *option;
+    for (size_t i = 0; (option = command_option(command, i)); i++)
+        if (strcmp(option->name, name) == 0) return true;
+    return false;
+}
+
+/* Code that commands share may ask for an option that only some of them have. */
+static void check_name(const struct call *call, const char *name) {
+    if (has_option(call->command, name)) return;
+    for (size_t i = 0; command_at(i); i++)
+        if (has_option(command_at(i), name)) return;
+    fprintf(stderr, "mapctl: internal error: no command has an option --%s\n", name);
+    abort();
+}
+
 static const struct given *find_given(const struct call *call, const char *name, int index) {
     for (int i = 0; i < call->given_count; i++)
         if (strcmp(call->given[i].option->name, name) == 0 && index-- == 0) return &call->given[i];
+    check_name(call, name);
     return NULL;
 }
 

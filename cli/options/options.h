@@ -16,6 +16,9 @@ enum option_kind {
     OPTION_CHOICE,
 };
 
+/* What a run does with the path of an OPTION_FILE. */
+enum file_use { READS, WRITES_FILE, WRITES_FOLDER };
+
 /* The index-th name of a list; NULL past the last. */
 typedef const char *name_list(size_t index);
 
@@ -29,6 +32,7 @@ struct option {
     double min, max;    /* of integers and reals */
     name_list *choices; /* the first is the default */
     bool repeats;       /* may be given several times */
+    enum file_use use;
 };
 
 struct call;
@@ -41,6 +45,7 @@ struct command {
     int min_operands, max_operands;
     name_list *operand_choices; /* for the first operand, if it is a name from a list */
     bool takes_program;         /* needs `-- PROGRAM...` */
+    bool in_place;              /* -o may name an operand */
     /* Returns the exit status, or -1 with *err filled. */
     int (*run)(const struct call *call, struct error *err);
 };
@@ -68,6 +73,7 @@ int call_parse(const struct command *command, char **arguments, struct call *cal
                struct error *err);
 void call_free(struct call *call);
 
+/* These abort on a name that no command has, which can only be a slip in the source. */
 bool call_has(const struct call *call, const char *name);
 /* The value of the index-th use of an option; NULL if there is none. */
 const char *call_nth(const struct call *call, const char *name, int index);

@@ -43,19 +43,21 @@ static bool is_uniform(const struct graph *graph) {
     return least >= (1 - NEGLIGIBLE) * most;
 }
 
-static bool clearly_below(struct amount a, struct amount b) {
-    return amount_value(a) < (1 - NEGLIGIBLE) * amount_value(b);
+static bool clearly_less(struct amount a, struct amount b) {
+    return clearly_below(amount_value(a), amount_value(b));
 }
 
 static enum verdict verdict_of(const struct comparison *comparison) {
     const struct score *best = &comparison->scores[comparison->best];
     const struct score *usual = comparison_default(comparison);
     if (graph_pairs(comparison->graph) == 0) return VERDICT_NO_TRAFFIC;
-    if (clearly_below(best->cost, usual->cost)) return VERDICT_GAIN;
-    if (clearly_below(score_busiest(best), score_busiest(usual))) return VERDICT_LESS_BUSY;
-    if (clearly_below(usual->cost, best->cost)) return VERDICT_WORSE;
+    if (clearly_less(best->cost, usual->cost)) return VERDICT_GAIN;
+    if (clearly_less(best->cost, comparison_cyclic(comparison)->cost))
+        return VERDICT_GAIN_OVER_CYCLIC;
+    if (clearly_less(score_busiest(best), score_busiest(usual))) return VERDICT_LESS_BUSY;
+    if (clearly_less(usual->cost, best->cost)) return VERDICT_WORSE;
     if (is_uniform(comparison->graph)) return VERDICT_UNIFORM;
-    return clearly_below(comparison->bound, usual->cost) ? VERDICT_NO_GAIN : VERDICT_NEAR_BOUND;
+    return clearly_less(comparison->bound, usual->cost) ? VERDICT_NO_GAIN : VERDICT_NEAR_BOUND;
 }
 
 static int judge(struct comparison *comparison, const struct plan *plan, int threads,
@@ -86,13 +88,14 @@ static int place_baselines(const struct plan *plan, const struct graph *graph,
     baselines[BASELINE_DEFAULT].name =
         plan->constraints.fill == FILL_PACK ? "packed (default)" : "spread (default)";
     baselines[BASELINE_ROUND_ROBIN].name = "round-robin";
+    baselines[BASELINE_CYCLIC].name = "cyclic (srun)";
     if (plan_default_order(plan, graph, baselines[BASELINE_DEFAULT].core, err) < 0 ||
         plan_map(plan, &round_robin, &problem, baselines[BASELINE_ROUND_ROBIN].core, err) < 0)
         return -1;
-    for (int b = 0; b < BASELINES; b++)
+    for (int b = 0; b < BASELINE_CYCLIC; b++)
         for (int32_t v = 0; v < graph->n; v++)
             baselines[b].core[v] = plan->bindings[baselines[b].core[v]].core;
-    return 0;
+    return plan_cyclic_order(plan, baselines[BASELINE_CYCLIC].core, err);
 }
 
 int comparison_build(const struct graph *graph, const struct plan *plan, const int32_t *cores,
@@ -107,6 +110,9 @@ int comparison_build(const struct graph *graph, const struct plan *plan, const i
             memcpy(scores[i].core, cores + (size_t)i * graph->n, graph->n * sizeof *cores);
     }
     if (place_baselines(plan, graph, scores + given, err) < 0) return -1;
+    const bool alike = memcmp(comparison_default(out)->core, comparison_cyclic(out)->core,
+                              graph->n * sizeof *cores) == 0;
+    out->shown = given + BASELINES - alike;
     return judge(out, plan, threads, err);
 }
 

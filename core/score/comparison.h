@@ -9,17 +9,18 @@
 #define NEGLIGIBLE 0.01
 
 enum verdict {
-    VERDICT_GAIN,       /* the best mapping is cheaper than the default order */
-    VERDICT_LESS_BUSY,  /* it is not, but its busiest host has less traffic */
-    VERDICT_NO_GAIN,    /* the default order is as good */
-    VERDICT_WORSE,      /* the default order is cheaper */
-    VERDICT_NEAR_BOUND, /* the default order is provably as good as any mapping */
-    VERDICT_UNIFORM,    /* all pairs weigh the same, so the order of the ranks does not matter */
+    VERDICT_GAIN,             /* the best mapping is cheaper than the default order */
+    VERDICT_GAIN_OVER_CYCLIC, /* it is not, but it is cheaper than the cyclic order */
+    VERDICT_LESS_BUSY,        /* neither, but its busiest host has less traffic */
+    VERDICT_NO_GAIN,          /* the default order is as good */
+    VERDICT_WORSE,            /* the default order is cheaper */
+    VERDICT_NEAR_BOUND,       /* the default order is provably as good as any mapping */
+    VERDICT_UNIFORM, /* all pairs weigh the same, so the order of the ranks does not matter */
     VERDICT_NO_TRAFFIC,
 };
 
 /* These follow the given mappings in `scores`. */
-enum baseline { BASELINE_DEFAULT, BASELINE_ROUND_ROBIN, BASELINES };
+enum baseline { BASELINE_DEFAULT, BASELINE_ROUND_ROBIN, BASELINE_CYCLIC, BASELINES };
 
 /* Borrows the graph and the machine and owns `scores`; {0} may be freed. */
 struct comparison {
@@ -27,6 +28,7 @@ struct comparison {
     const struct machine *machine;
     struct score *scores;
     int given; /* at least 1 */
+    int shown; /* all scores, but for a cyclic order that is the default order */
 
     struct amount total; /* the weight of all pairs */
     struct amount bound; /* on the cost of any mapping that fits the room */
@@ -43,6 +45,14 @@ void comparison_free(struct comparison *comparison);
 
 static inline const struct score *comparison_default(const struct comparison *comparison) {
     return &comparison->scores[comparison->given + BASELINE_DEFAULT];
+}
+
+static inline const struct score *comparison_cyclic(const struct comparison *comparison) {
+    return &comparison->scores[comparison->given + BASELINE_CYCLIC];
+}
+
+static inline bool clearly_below(long double a, long double b) {
+    return a < (1 - NEGLIGIBLE) * b;
 }
 
 /* part / whole; 0 when the whole is. */

@@ -8,13 +8,10 @@
 #include "formats/text/json.h"
 
 static const char *const verdict_names[] = {
-    [VERDICT_GAIN] = "gain",
-    [VERDICT_LESS_BUSY] = "less-busy",
-    [VERDICT_NO_GAIN] = "no-gain",
-    [VERDICT_WORSE] = "worse",
-    [VERDICT_NEAR_BOUND] = "near-bound",
-    [VERDICT_UNIFORM] = "uniform",
-    [VERDICT_NO_TRAFFIC] = "no-traffic",
+    [VERDICT_GAIN] = "gain",           [VERDICT_GAIN_OVER_CYCLIC] = "gain",
+    [VERDICT_LESS_BUSY] = "less-busy", [VERDICT_NO_GAIN] = "no-gain",
+    [VERDICT_WORSE] = "worse",         [VERDICT_NEAR_BOUND] = "near-bound",
+    [VERDICT_UNIFORM] = "uniform",     [VERDICT_NO_TRAFFIC] = "no-traffic",
 };
 
 /* A whole cost can exceed jansson's 64 bits. It goes in as a string that starts with a control
@@ -59,7 +56,7 @@ static json_t *comparison_json(const struct comparison *comparison) {
     for (int i = 0; i < comparison->given; i++)
         mappings = json_appended(mappings, score_json(comparison, &comparison->scores[i]));
     /* clang-format off */
-    return json_pack("{si so so so so ss ss so so so}",
+    return json_pack("{si so so so so ss ss so so so so}",
                      "ranks", comparison->graph->n,
                      "total_weight", amount_json(comparison->total),
                      "cost", amount_json(comparison->scores[0].cost),
@@ -69,7 +66,8 @@ static json_t *comparison_json(const struct comparison *comparison) {
                      "summary", verdict_sentence(comparison).text,
                      "mappings", mappings,
                      "default", score_json(comparison, &baselines[BASELINE_DEFAULT]),
-                     "round_robin", score_json(comparison, &baselines[BASELINE_ROUND_ROBIN]));
+                     "round_robin", score_json(comparison, &baselines[BASELINE_ROUND_ROBIN]),
+                     "cyclic", score_json(comparison, &baselines[BASELINE_CYCLIC]));
     /* clang-format on */
 }
 

@@ -70,7 +70,7 @@ static struct amount cost_of(const struct score *score) {
 /* A row whose bars are in proportion to its largest figure. */
 static void write_amounts(FILE *out, const struct comparison *comparison, const char *title,
                           struct amount (*figure)(const struct score *)) {
-    const struct score *scores = comparison->scores, *end = scores + comparison->given + BASELINES;
+    const struct score *scores = comparison->scores, *end = scores + comparison->shown;
     struct amount most = {0};
     for (const struct score *score = scores; score < end; score++)
         if (amount_compare(figure(score), most) > 0) most = figure(score);
@@ -83,7 +83,7 @@ static void write_amounts(FILE *out, const struct comparison *comparison, const 
 
 static void write_levels(FILE *out, const struct comparison *comparison) {
     const struct tree *tree = &comparison->machine->tree;
-    const int columns = comparison->given + BASELINES;
+    const int columns = comparison->shown;
     html(out, "<h2>Traffic per level</h2>\n<p>The share of all traffic that crosses each level; "
               "less is better. The cost counts a pair's traffic times the distance of the highest "
               "level that it crosses.</p>\n<div class=table><table>\n<tr><td class=corner></td>");
@@ -146,7 +146,7 @@ static void write_pairs(FILE *out, const struct subject *subject,
         for (int end = 0; end < 2; end++) {
             const int32_t v = pair->rank[end];
             const struct host *host = &machine->hosts[machine_host_of(machine, core[v])];
-            html(out, "<td>%d <small>%s</small><td>%s <small>core %d</small>", v,
+            html(out, "<td>%d <small>%s</small><td class=name>%s <small>core %d</small>", v,
                  subject->labels ? subject->labels[v] : "", host->name, core[v] - host->first_core);
         }
         const int parting = tree_parting(&machine->tree, core[pair->rank[0]], core[pair->rank[1]]);

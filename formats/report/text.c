@@ -31,7 +31,7 @@ static void write_row(FILE *out, const struct comparison *comparison, const stru
 
 void comparison_write_text(FILE *out, const struct comparison *comparison) {
     const struct machine *machine = comparison->machine;
-    const int rows = comparison->given + BASELINES;
+    const int rows = comparison->shown;
     struct widths widths = {.cost = widest(0, "cost")};
     for (int i = 0; i < rows; i++) {
         const struct score *score = &comparison->scores[i];

@@ -40,7 +40,7 @@ struct amount_text change_text(struct amount before, struct amount after) {
 
 int levels_shown(const struct comparison *comparison) {
     const int depth = comparison->machine->tree.depth;
-    for (int i = 0; i < comparison->given + BASELINES; i++)
+    for (int i = 0; i < comparison->shown; i++)
         if (amount_value(comparison->scores[i].traffic[depth]) > 0) return depth;
     return depth ? depth - 1 : 0;
 }
@@ -54,13 +54,27 @@ PRINTF_LIKE(1, 2) static struct sentence sentence(const char *format, ...) {
     return out;
 }
 
+static struct sentence cheaper_still(const char *name, const struct score *order,
+                                     const struct score *best) {
+    if (!clearly_below(amount_value(order->cost), amount_value(best->cost)))
+        return (struct sentence){""};
+    return sentence(" %s costs %.1f%% less still.", name, percent_less(best->cost, order->cost));
+}
+
 struct sentence verdict_sentence(const struct comparison *comparison) {
     const struct score *best = &comparison->scores[comparison->best];
     const struct score *usual = comparison_default(comparison);
+    const struct score *cyclic = comparison_cyclic(comparison);
     switch (comparison->verdict) {
     case VERDICT_GAIN:
-        return sentence("%s costs %.1f%% less than the default order.", best->name,
-                        percent_less(usual->cost, best->cost));
+        return sentence("%s costs %.1f%% less than the default order.%s", best->name,
+                        percent_less(usual->cost, best->cost),
+                        cheaper_still("The cyclic order", cyclic, best).text);
+    case VERDICT_GAIN_OVER_CYCLIC:
+        return sentence("%s costs %.1f%% less than the cyclic order that srun and Open MPI use "
+                        "unasked, but no less than the default order.%s",
+                        best->name, percent_less(cyclic->cost, best->cost),
+                        cheaper_still("That", usual, best).text);
     case VERDICT_LESS_BUSY:
         return sentence("%s takes %.1f%% off the busiest host's traffic, but does not lower "
                         "the default order's cost.",

@@ -128,6 +128,17 @@ class Verdicts(Eval):
                 self.assertIn(found["summary"], text)
                 self.assertNotIn("nan", text)
 
+    def test_will_not_help_must_hold_against_the_cyclic_order_too(self):
+        path = edge_list((v, v + 1, 1) for v in range(7))
+        call = {"machine": ("2:2:2", "100:10:1")}
+        found = self.scores(path, range(8), **call)
+        self.assertEqual((found["cost"], found["default_cost"]), (124, 124))
+        self.assertEqual((found["cyclic"]["cost"], found["verdict"]), (160, "gain"))
+        self.assertIn("22.5% less than the cyclic order", found["summary"])
+        self.assertIn("cyclic (srun)", self.mapctl(*self.call(path, range(8), **call)).stdout)
+        found = self.scores("0 2 5\n1 3 5\n4 6 1\n5 7 1\n", [0, 2, 1, 3, 4, 5, 6, 7], **call)
+        self.assertIn("The cyclic order costs 60.0% less still", found["summary"])
+
     def test_a_lighter_busiest_host_is_a_gain_of_its_own(self):
         found = self.scores("0 2 1\n1 4 1\n3 5 0\n", [0, 4, 2, 3, 6, 5], machine=("4:2", "10:1"))
         self.assertEqual((found["cost"], found["default_cost"]), (20, 20))

@@ -30,6 +30,15 @@ def mentions(page, word):
     return re.search(rf"(?<![\w-]){re.escape(word)}(?![\w-])", page.replace("\\-", "-"))
 
 
+class Source(unittest.TestCase):
+    def test_it_asks_only_for_options_that_exist(self):
+        """A slip on a path that no other test takes would abort a user's run."""
+        source = "".join(path.read_text() for path in (ROOT / "cli").rglob("*.c"))
+        asked = re.findall(r'call_(?:has|nth|text|integer|real|choice)\([^,()]+,\s*"(.*?)"', source)
+        self.assertGreater(len(asked), 50)
+        self.assertEqual(set(asked).difference(*map(options, commands())), set())
+
+
 class Manual(unittest.TestCase):
     maxDiff = None
 

@@ -21,6 +21,7 @@ class Threads(Case):
         for run in runs:
             results = {self.mapctl(*run.split(), "--threads", n).stdout for n in (1, 2, 8)}
             self.assertEqual(len(results), 1, run)
+            self.assertGreater(len(results.pop().split()), 50, run)
 
     def test_map(self):
         self.mapctl("partition", "g.edges", "-k", 12, "-o", "g.clusters")
