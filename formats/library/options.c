@@ -145,7 +145,7 @@ static bool set_number(void *field, const struct setting *setting, const char *v
     struct number number;
     if (!span_number(span_of(value), &number)) return false;
     const double real = weight_value(number.value, number.real);
-    if (real < setting->min || real > setting->max) return false;
+    if (!(real >= setting->min && real <= setting->max)) return false;
     if (setting->kind == KIND_REAL)
         *(double *)field = real;
     else if (number.real)
