@@ -6,6 +6,24 @@
 
 const char *const gpu_vendor_names[] = {"nvidia", "amd", "intel", NULL};
 
+bool gpu_is(const struct gpu *gpu, int32_t number, const char *id) {
+    return gpu->id[0] && id[0] ? strcmp(gpu->id, id) == 0 : gpu->number == number;
+}
+
+bool gpu_id_is_valid(const char *text) {
+    const size_t length =
+        strspn(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789:.-/");
+    return !text[length] && length < GPU_ID_BYTES;
+}
+
+static int compare_gpus(const void *a, const void *b) {
+    return ((const struct gpu *)a)->number - ((const struct gpu *)b)->number;
+}
+
+void gpus_sort(struct gpu *gpus, int32_t count) {
+    qsort(gpus, count, sizeof *gpus, compare_gpus);
+}
+
 int host_kind_new(struct host_kind *kind, int32_t cores, int32_t cpus, int32_t gpus,
                   struct error *err) {
     *kind = (struct host_kind){.core_count = cores,
@@ -47,8 +65,9 @@ static struct gpu keep_gpu(struct gpu gpu, const int32_t *kept, int32_t count) {
         first += kept[c] < gpu.first_core;
         end += kept[c] < gpu.first_core + gpu.core_count;
     }
-    return end > first ? (struct gpu){gpu.vendor, first, end - first}
-                       : (struct gpu){gpu.vendor, 0, count};
+    gpu.first_core = end > first ? first : 0;
+    gpu.core_count = end > first ? end - first : count;
+    return gpu;
 }
 
 int host_kind_restrict(const struct host_kind *kind, const bool *allowed, struct host_kind *out,
@@ -57,6 +76,7 @@ int host_kind_restrict(const struct host_kind *kind, const bool *allowed, struct
     int32_t *kept = array_new(kind->core_count, sizeof *kept);
     int rc = kept ? 0 : error_memory(err);
     if (rc == 0) {
+        out->memory = kind->memory;
         keep_cores(kind, allowed, out, kept);
         for (int32_t g = 0; g < kind->gpu_count; g++)
             out->gpus[g] = keep_gpu(kind->gpus[g], kept, out->core_count);
@@ -67,17 +87,78 @@ int host_kind_restrict(const struct host_kind *kind, const bool *allowed, struct
     return rc;
 }
 
+/* The OS numbers of the CPUs whose cores are not barred, in ascending order; NULL without memory.
+ */
+static int32_t *usable_cpus(const struct host_kind *kind, size_t *count) {
+    int32_t *cpus = array_new(kind->cpu_count, sizeof *cpus);
+    if (!cpus) return NULL;
+    *count = 0;
+    for (const struct core *core = kind->cores; core < kind->cores + kind->core_count; core++)
+        for (int32_t t = 0; t < core->cpu_count && !core->barred; t++)
+            cpus[(*count)++] = kind->cpus[core->first_cpu + t];
+    qsort(cpus, *count, sizeof *cpus, compare_ids);
+    return cpus;
+}
+
+/* A real GPU that the description has lies where that says; any other is near all cores. */
+static struct gpu narrow_gpu(const struct host_kind *described, struct gpu real) {
+    real.first_core = 0;
+    real.core_count = described->core_count;
+    for (const struct gpu *gpu = described->gpus; gpu < described->gpus + described->gpu_count;
+         gpu++) {
+        if (!gpu_is(gpu, real.number, real.id)) continue;
+        struct gpu known = *gpu;
+        memcpy(known.id, real.id[0] ? real.id : gpu->id, sizeof known.id);
+        return known;
+    }
+    if (described->gpu_count) real.vendor = described->gpus[0].vendor;
+    return real;
+}
+
+int host_kind_narrow(const struct host_kind *described, const struct host_kind *real,
+                     struct host_kind *out, struct error *err) {
+    size_t count;
+    int32_t *usable = usable_cpus(real, &count);
+    struct gpu *gpus = array_new(real->gpu_count, sizeof *gpus);
+    const int rc =
+        usable && gpus ? host_kind_restrict(described, NULL, out, err) : error_memory(err);
+    if (rc == 0) {
+        for (struct core *core = out->cores; core < out->cores + out->core_count; core++) {
+            bool granted = false;
+            for (int32_t t = 0; t < core->cpu_count; t++)
+                granted |= bsearch(&out->cpus[core->first_cpu + t], usable, count, sizeof *usable,
+                                   compare_ids) != NULL;
+            core->barred |= !granted;
+        }
+        for (int32_t g = 0; g < real->gpu_count; g++)
+            gpus[g] = narrow_gpu(described, real->gpus[g]);
+        free(out->gpus);
+        out->gpus = gpus;
+        out->gpu_count = real->gpu_count;
+    } else {
+        free(gpus);
+    }
+    free(usable);
+    return rc;
+}
+
 int32_t host_kind_usable(const struct host_kind *kind) {
     int32_t count = 0;
     for (int32_t c = 0; c < kind->core_count; c++) count += !kind->cores[c].barred;
     return count;
 }
 
+static bool gpu_equal(const struct gpu *a, const struct gpu *b) {
+    return a->vendor == b->vendor && a->first_core == b->first_core &&
+           a->core_count == b->core_count && a->number == b->number && strcmp(a->id, b->id) == 0;
+}
+
 bool host_kind_equal(const struct host_kind *a, const struct host_kind *b) {
     bool same = a->core_count == b->core_count && a->cpu_count == b->cpu_count &&
                 a->gpu_count == b->gpu_count && a->tree.depth == b->tree.depth &&
-                memcmp(a->cpus, b->cpus, a->cpu_count * sizeof *a->cpus) == 0 &&
-                memcmp(a->gpus, b->gpus, a->gpu_count * sizeof *a->gpus) == 0;
+                a->memory == b->memory &&
+                memcmp(a->cpus, b->cpus, a->cpu_count * sizeof *a->cpus) == 0;
+    for (int32_t g = 0; same && g < a->gpu_count; g++) same = gpu_equal(&a->gpus[g], &b->gpus[g]);
     for (int32_t c = 0; same && c < a->core_count; c++)
         same = a->cores[c].cpu_count == b->cores[c].cpu_count &&
                a->cores[c].speed == b->cores[c].speed && a->cores[c].barred == b->cores[c].barred;

@@ -15,18 +15,32 @@ enum gpu_vendor { GPU_NVIDIA, GPU_AMD, GPU_INTEL };
 enum { GPU_VENDORS = GPU_INTEL + 1 };
 extern const char *const gpu_vendor_names[GPU_VENDORS + 1]; /* ends with NULL */
 
-/* All of one vendor and in PCI order: the index is what the vendor's visibility variable takes. */
+enum { GPU_ID_BYTES = 64 };
+
+/* A device that the job may use: a card, or a partition of one. A host's are of one vendor. */
 struct gpu {
     enum gpu_vendor vendor;
     int32_t first_core, core_count; /* the logical cores nearest to it; at least one */
+    int32_t number;                 /* for the vendor's runtime, if it saw all the host's devices */
+    char id[GPU_ID_BYTES];          /* its PCI address, or else the runtime's name; may be empty */
+    char uuid[GPU_ID_BYTES];        /* where an XML file tells it; only to understand a grant */
 };
+
+/* Whether two identities, or else two numbers, are of one device. */
+bool gpu_is(const struct gpu *gpu, int32_t number, const char *id);
+
+/* Whether the text fits `id`, and is safe in tables and commands. */
+bool gpu_id_is_valid(const char *text);
+
+void gpus_sort(struct gpu *gpus, int32_t count);
 
 /* Owns its arrays; {0} may be freed. */
 struct host_kind {
     int32_t core_count, cpu_count, gpu_count;
     struct core *cores;
-    int32_t *cpus; /* OS numbers, core by core: an index is a logical hardware thread's number */
-    struct gpu *gpus;
+    int32_t *cpus;    /* OS numbers, core by core: an index is a logical hardware thread's number */
+    struct gpu *gpus; /* by ascending number */
+    int64_t memory;   /* in bytes; 0 if not known */
     struct tree tree; /* one slot per core; only the machine's distances count */
 };
 
@@ -39,6 +53,11 @@ int host_kind_new(struct host_kind *kind, int32_t cores, int32_t cpus, int32_t g
  * NULL allows all. */
 int host_kind_restrict(const struct host_kind *kind, const bool *allowed, struct host_kind *out,
                        struct error *err);
+
+/* A described host, as far as the job really has it: the cores that have no usable CPU in `real`
+ * are barred, and only the GPUs of `real` remain. */
+int host_kind_narrow(const struct host_kind *described, const struct host_kind *real,
+                     struct host_kind *out, struct error *err);
 
 /* The cores that are not barred. */
 int32_t host_kind_usable(const struct host_kind *kind);

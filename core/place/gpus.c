@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "core/place/bindings.h"
 
 /* GPUs with the same nearest cores divide them: this is where a GPU's share begins. */
@@ -14,42 +16,80 @@ static int32_t home_core(const struct host_kind *kind, int32_t g) {
     return gpu->first_core + gpu->core_count * before / (others + 1);
 }
 
-/* Lower is better: a binding among the GPU's own cores, then one of a low tier, then one close to
- * its home in the tree, then the next after that core. */
-static int64_t remoteness(const struct host_kind *kind, const struct gpu *gpu, int32_t home,
-                          const struct binding *binding) {
-    const bool far =
-        binding->core < gpu->first_core || binding->core >= gpu->first_core + gpu->core_count;
-    const int height = kind->tree.depth - tree_parting(&kind->tree, home, binding->core);
-    const int32_t after = (binding->core - home + kind->core_count) % kind->core_count;
-    return ((int64_t)far << 60) + binding->tier * (INT64_C(1) << 40) + ((int64_t)height << 32) +
-           after;
+static bool is_near(const struct gpu *gpu, const struct binding *binding) {
+    return binding->core >= gpu->first_core && binding->core < gpu->first_core + gpu->core_count;
 }
 
-/* Of every `stride`-th binding, at least one of which has no GPU yet. */
-static struct binding *nearest_binding(const struct host_kind *kind, int32_t g,
-                                       struct binding *bindings, int32_t count, int32_t stride) {
-    const int32_t home = home_core(kind, g);
-    int32_t best = 0;
+/* How many levels of the tree a binding's traffic to the GPU has to climb. */
+static int height(const struct host_kind *kind, int32_t home, const struct binding *binding) {
+    return kind->tree.depth - tree_parting(&kind->tree, home, binding->core);
+}
+
+/* The bindings that a round may take: every `stride`-th, where it has no GPU yet. */
+struct candidates {
+    struct binding *bindings;
+    int32_t count, stride;
+};
+
+/* The best binding for a GPU that is among its own cores, or at most `reach` levels from them; NULL
+ * if there is none. Best is a low tier, then close to its home in the tree, then next after that.
+ */
+static struct binding *best_binding(const struct host_kind *kind, int32_t g, int32_t home,
+                                    struct candidates from, int reach) {
+    struct binding *best = NULL;
     int64_t lowest = INT64_MAX;
-    for (int32_t s = 0; s < count; s += stride) {
-        const int64_t key =
-            bindings[s].gpu < 0 ? remoteness(kind, &kind->gpus[g], home, &bindings[s]) : INT64_MAX;
+    for (int32_t s = 0; s < from.count; s += from.stride) {
+        struct binding *binding = &from.bindings[s];
+        if (binding->gpu >= 0) continue;
+        const int climb = height(kind, home, binding);
+        if (!is_near(&kind->gpus[g], binding) && (reach == 0 || climb > reach)) continue;
+        const int32_t after = (binding->core - home + kind->core_count) % kind->core_count;
+        const int64_t key = binding->tier * (INT64_C(1) << 40) + ((int64_t)climb << 32) + after;
         if (key >= lowest) continue;
         lowest = key;
-        best = s;
+        best = binding;
     }
-    return &bindings[best];
+    return best;
 }
 
+/* GPUs with few near cores choose first, as they have the least choice. */
+static void order_by_choice(const struct host_kind *kind, int32_t *order) {
+    for (int32_t g = 0; g < kind->gpu_count; g++) {
+        int32_t at = g;
+        for (; at && kind->gpus[order[at - 1]].core_count > kind->gpus[g].core_count; at--)
+            order[at] = order[at - 1];
+        order[at] = g;
+    }
+}
+
+/* A round gives every GPU one binding, so none is shared while another idles. Within a round the
+ * near pairs are made first, and then ever farther ones: a binding gets a far GPU only when its
+ * near ones are taken. Far pairs have a tier of their own, so that a job with few ranks does
+ * without. */
 void bindings_deal_gpus(const struct host_kind *kind, int32_t copies, struct binding *bindings,
                         int32_t count) {
     const int32_t distinct = count / copies;
     const int32_t certain_rounds = (count - distinct) / kind->gpu_count;
-    for (int32_t turn = 0; turn < count; turn++) {
-        const int32_t g = turn % kind->gpu_count, copy = turn / distinct;
-        struct binding *binding = nearest_binding(kind, g, bindings + copy, count - copy, copies);
-        binding->gpu = (int16_t)g;
-        if (binding->tier != TIER_CERTAIN) binding->tier = turn / kind->gpu_count - certain_rounds;
+    int32_t order[MAX_GPUS], home[MAX_GPUS];
+    order_by_choice(kind, order);
+    for (int32_t g = 0; g < kind->gpu_count; g++) home[g] = home_core(kind, g);
+    bool dealt[MAX_GPUS] = {0};
+    for (int32_t turn = 0, reach = 0; turn < count;) {
+        /* The copies of the bindings are used up one after the other. */
+        const int32_t copy = turn / distinct, round = turn / kind->gpu_count;
+        const struct candidates from = {bindings + copy, count - copy, copies};
+        for (int32_t i = 0; i < kind->gpu_count; i++) {
+            const int32_t g = order[i];
+            struct binding *binding = dealt[g] ? NULL : best_binding(kind, g, home[g], from, reach);
+            if (!binding) continue;
+            binding->gpu = (int16_t)g;
+            if (binding->tier != TIER_CERTAIN)
+                binding->tier = 2 * (round - certain_rounds) + (reach > 0);
+            dealt[g] = true;
+            turn++;
+        }
+        const bool round_ends = turn / kind->gpu_count > round;
+        if (round_ends) memset(dealt, 0, sizeof dealt);
+        reach = round_ends || turn / distinct > copy ? 0 : reach + 1;
     }
 }

@@ -1,11 +1,18 @@
 #include "formats/cluster/kind.h"
 
+#include <inttypes.h>
+
 #include "core/base/memory.h"
 #include "core/machine/levels.h"
 #include "formats/machine/syntax.h"
 
-enum { CPUS, THREADS, LEVELS, SPEEDS, BARRED, GPUS, FIELDS };
-static const char *const fields[] = {"cpus", "threads", "levels", "speeds", "barred", "gpus", NULL};
+enum { CPUS, THREADS, LEVELS, SPEEDS, BARRED, GPUS, MEMORY, FIELDS };
+static const char *const fields[] = {"cpus",   "threads", "levels", "speeds",
+                                     "barred", "gpus",    "memory", NULL};
+
+/* The keys of `gpus` are the vendors, and then these. */
+enum { NUMBERS = GPU_VENDORS, IDS, GPU_FIELDS };
+static const char *const gpu_fields[] = {"nvidia", "amd", "intel", "numbers", "ids", NULL};
 
 static const char *const written = "'mapctl topology --format yaml' writes an example";
 
@@ -126,48 +133,97 @@ static int read_barred(struct document *document, const yaml_node_t *node, struc
     return 0;
 }
 
+struct gpu_lists {
+    const yaml_node_t *value[GPU_FIELDS];
+    enum gpu_vendor vendor;
+    int32_t count;
+};
+
 /* Finds the one vendor's list of GPUs, and counts them. */
-static int find_gpus(struct document *document, const yaml_node_t **node, enum gpu_vendor *vendor,
-                     int32_t *count, struct error *err) {
-    const yaml_node_t *lists[GPU_VENDORS];
-    if (node_fields(document, *node, "'gpus'", gpu_vendor_names, 0, lists, err) < 0) return -1;
+static int find_gpus(struct document *document, const yaml_node_t *node, struct gpu_lists *gpus,
+                     struct error *err) {
+    if (node_fields(document, node, "'gpus'", gpu_fields, 0, gpus->value, err) < 0) return -1;
     int vendors = 0;
     for (int v = 0; v < GPU_VENDORS; v++)
-        if (lists[v] && ++vendors) *vendor = v;
+        if (gpus->value[v] && ++vendors) gpus->vendor = v;
     if (vendors != 1)
-        return node_error(document, *node, err, written, "'gpus' needs exactly one vendor");
-    *node = lists[*vendor];
-    while (node_item(document, *node, *count)) ++*count;
-    if (*count <= MAX_GPUS) return 0;
-    return node_error(document, *node, err, written, "more GPUs than the limit of %d", MAX_GPUS);
+        return node_error(document, node, err, written, "'gpus' needs exactly one vendor");
+    while (node_item(document, gpus->value[gpus->vendor], gpus->count)) gpus->count++;
+    if (gpus->count <= MAX_GPUS) return 0;
+    return node_error(document, node, err, written, "more GPUs than the limit of %d", MAX_GPUS);
 }
 
-static int read_gpus(struct document *document, const yaml_node_t *node, enum gpu_vendor vendor,
-                     struct numbers *list, struct host_kind *kind, struct error *err) {
+static int read_gpu_numbers(struct document *document, const yaml_node_t *node,
+                            struct numbers *list, struct host_kind *kind, struct error *err) {
+    if (node_numbers(document, node, "'numbers'", MAX_GPUS, list, err) < 0) return -1;
+    for (int32_t g = 0; g < kind->gpu_count && g < list->count; g++)
+        kind->gpus[g].number = list->items[g];
+    const int32_t given = list->count;
+    numbers_sort(list);
+    if (given == kind->gpu_count && list->count == given && list->items[given - 1] < MAX_GPUS)
+        return 0;
+    return node_error(document, node, err, written,
+                      "'numbers' needs %d different ones below %d, one for each GPU",
+                      kind->gpu_count, MAX_GPUS);
+}
+
+static int read_gpu_ids(struct document *document, const yaml_node_t *node, struct host_kind *kind,
+                        struct error *err) {
     for (int32_t g = 0; g < kind->gpu_count; g++) {
         const yaml_node_t *item = node_item(document, node, g);
+        if (!item || node_item(document, node, kind->gpu_count))
+            return node_error(document, node, err, written, "'ids' needs one for each of %d GPUs",
+                              kind->gpu_count);
+        const char *id = node_text(document, item, "a GPU's id", err);
+        if (!id) return -1;
+        if (!gpu_id_is_valid(id))
+            return node_error(document, item, err, written,
+                              "'%.60s' is no PCI address and no UUID of a GPU", id);
+        snprintf(kind->gpus[g].id, sizeof kind->gpus[g].id, "%s", id);
+    }
+    return 0;
+}
+
+static int read_gpus(struct document *document, const struct gpu_lists *gpus, struct numbers *list,
+                     struct host_kind *kind, struct error *err) {
+    const yaml_node_t *const *value = gpus->value;
+    for (int32_t g = 0; g < kind->gpu_count; g++) {
+        const yaml_node_t *item = node_item(document, value[gpus->vendor], g);
         if (read_core_list(document, item, kind, list, err) < 0) return -1;
         if (list->items[list->count - 1] - list->items[0] >= list->count)
             return node_error(document, item, err, written, "a GPU's cores are not one range");
-        kind->gpus[g] = (struct gpu){vendor, list->items[0], list->count};
+        kind->gpus[g] = (struct gpu){gpus->vendor, list->items[0], list->count, .number = g};
     }
+    if ((value[NUMBERS] && read_gpu_numbers(document, value[NUMBERS], list, kind, err) < 0) ||
+        (value[IDS] && read_gpu_ids(document, value[IDS], kind, err) < 0))
+        return -1;
+    gpus_sort(kind->gpus, kind->gpu_count);
     return 0;
+}
+
+static int read_memory(const struct document *document, const yaml_node_t *node,
+                       struct host_kind *kind, struct error *err) {
+    const char *text = node_text(document, node, "'memory'", err);
+    if (!text) return -1;
+    if (span_integer(span_of(text), &kind->memory) && kind->memory > 0) return 0;
+    return node_error(document, node, err, "give bytes, or a size such as 256G",
+                      "'%.60s' is no size of memory", text);
 }
 
 int kind_read(struct document *document, const yaml_node_t *node, struct host_kind *out,
               struct error *err) {
     const yaml_node_t *value[FIELDS];
     struct numbers list = {0};
-    enum gpu_vendor vendor = GPU_NVIDIA;
-    int32_t gpus = 0;
+    struct gpu_lists gpus = {0};
     const bool failed =
         node_fields(document, node, "a kind", fields, 1, value, err) < 0 ||
-        (value[GPUS] && find_gpus(document, &value[GPUS], &vendor, &gpus, err) < 0) ||
-        read_cores(document, value, gpus, &list, out, err) < 0 ||
+        (value[GPUS] && find_gpus(document, value[GPUS], &gpus, err) < 0) ||
+        read_cores(document, value, gpus.count, &list, out, err) < 0 ||
         read_levels(document, value[LEVELS], &list, &out->tree, err) < 0 ||
         (value[SPEEDS] && read_speeds(document, value[SPEEDS], &list, out, err) < 0) ||
         (value[BARRED] && read_barred(document, value[BARRED], &list, out, err) < 0) ||
-        read_gpus(document, value[GPUS], vendor, &list, out, err) < 0;
+        (value[MEMORY] && read_memory(document, value[MEMORY], out, err) < 0) ||
+        read_gpus(document, &gpus, &list, out, err) < 0;
     free(list.items);
     return failed ? -1 : 0;
 }
@@ -198,7 +254,18 @@ static void write_gpus(FILE *out, const struct host_kind *kind, const char *betw
     for (const struct gpu *gpu = kind->gpus; gpu < kind->gpus + kind->gpu_count; gpu++)
         fprintf(out, "%s\"%d-%d\"", gpu > kind->gpus ? ", " : "", gpu->first_core,
                 gpu->first_core + gpu->core_count - 1);
-    fputs("]}", out);
+    fputc(']', out);
+    int32_t numbers[MAX_GPUS];
+    bool renumbered = false, identified = false;
+    for (int32_t g = 0; g < kind->gpu_count; g++) {
+        numbers[g] = kind->gpus[g].number;
+        renumbered |= numbers[g] != g;
+        identified |= kind->gpus[g].id[0] != '\0';
+    }
+    if (renumbered) write_list(out, ", ", gpu_fields[NUMBERS], numbers, kind->gpu_count);
+    for (int32_t g = 0; identified && g < kind->gpu_count; g++)
+        fprintf(out, "%s\"%s\"", g ? ", " : ", ids: [", kind->gpus[g].id);
+    fputs(identified ? "]}" : "}", out);
 }
 
 int kind_write(FILE *out, const struct host_kind *kind, const char *between, struct error *err) {
@@ -217,6 +284,7 @@ int kind_write(FILE *out, const struct host_kind *kind, const char *between, str
         if (kind->cores[c].barred) list[barred++] = c;
     if (barred) write_list(out, between, fields[BARRED], list, barred);
     write_gpus(out, kind, between);
+    if (kind->memory) fprintf(out, "%s%s: %" PRId64, between, fields[MEMORY], kind->memory);
     free(list);
     return 0;
 }

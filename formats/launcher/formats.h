@@ -32,6 +32,8 @@ struct placement_format {
 extern const struct placement_format table_format, list_format, json_format, tree_format,
     rankfile_format, slurm_format, hydra_format, cray_format;
 
+int launch_table(FILE *out, struct launch *launch, struct error *err);
+
 /* The index-th row, `table` first; NULL past the last. */
 const struct placement_format *placement_format_at(size_t index);
 

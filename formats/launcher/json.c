@@ -33,7 +33,8 @@ static int write_json(FILE *out, const struct placement *placement, struct error
         write_numbers(out, "cpus", placement_cpus(placement, v));
         const int gpu = placement_binding(placement, v)->gpu;
         if (gpu >= 0)
-            fprintf(out, ", \"gpu\": %d, \"gpu_vendor\": \"%s\"", gpu,
+            fprintf(out, ", \"gpu\": %d, \"gpu_vendor\": \"%s\"",
+                    placement_kind(placement, v)->gpus[gpu].number,
                     gpu_vendor_name(placement_kind(placement, v)->gpus[gpu].vendor));
         fputc('}', out);
     }

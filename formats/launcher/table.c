@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "formats/launcher/formats.h"
+#include "formats/launcher/identities.h"
 #include "formats/launcher/mapping.h"
-#include "formats/launcher/slurm.h"
 
 #define SIGNATURE "# mapctl table "
 #define RANK_COUNT "# ranks "
@@ -16,6 +16,7 @@ static int write_table(FILE *out, const struct placement *placement, struct erro
     const struct plan *plan = placement->plan;
     fprintf(out, SIGNATURE "%d\n" RANK_COUNT "%d\n# RANK HOST CORES CPUS%s\n", VERSION, plan->ranks,
             plan->constraints.gpus ? " GPU" : "");
+    if (plan->constraints.gpus) identities_write(out, plan->machine);
     for (int32_t v = 0; v < plan->ranks && !ferror(out); v++) {
         fprintf(out, "%d %s %s ", v, placement_host(placement, v)->name,
                 placement_ranges(placement, placement_cores(placement, v), ','));
@@ -23,37 +24,17 @@ static int write_table(FILE *out, const struct placement *placement, struct erro
         const int gpu = placement_binding(placement, v)->gpu;
         if (gpu >= 0)
             fprintf(out, " %s:%d", gpu_vendor_name(placement_kind(placement, v)->gpus[gpu].vendor),
-                    gpu);
+                    placement_kind(placement, v)->gpus[gpu].number);
         fputc('\n', out);
     }
-    return 0;
-}
-
-/* `exec` moves no rank, so the launcher gets the table's hosts as a list. */
-static int launch_table(FILE *out, struct launch *launch, struct error *err) {
-    (void)err;
-    launch->wrapped = true;
-    const struct plan *plan = launch->placement->plan;
-    const bool srun = launch->in_slurm && !machine_is_relative(plan->machine);
-    const bool listed = plan->machine->host_count > 1;
-    if (listed)
-        fprintf(out, "awk '!/^#/ {print $2}' <%s >%s.hosts && ", launch->file, launch->file);
-    if (srun) {
-        if (listed) fprintf(out, "SLURM_HOSTFILE=%s.hosts ", launch->file);
-        srun_begin(out, plan);
-        fprintf(out, "%s --cpu-bind=none", listed ? " --distribution=arbitrary" : "");
-        return 0;
-    }
-    fprintf(out, "mpirun -np %d --bind-to none", plan->ranks);
-    if (listed) fprintf(out, " --hostfile %s.hosts --map-by seq", launch->file);
-    if (plan->constraints.per_thread || plan->constraints.oversubscribe)
-        fputs(" --oversubscribe", out);
     return 0;
 }
 
 static int read_comment(struct rank_table *table, struct error *err) {
     struct lines *in = table->in;
     int64_t version;
+    if (table->identities && span_starts(in->rest, IDENTITIES))
+        fprintf(table->identities, "%s\n", in->rest.at + sizeof IDENTITIES - 1);
     if (table->versioned && span_starts(in->rest, RANK_COUNT) && !table->declared) {
         in->rest.at += sizeof RANK_COUNT - 1;
         return lines_integer(in, "the number of ranks", 1, MAX_VERTICES, &table->declared, err);

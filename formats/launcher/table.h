@@ -2,11 +2,14 @@
 #ifndef MAPCTL_FORMATS_LAUNCHER_TABLE_H
 #define MAPCTL_FORMATS_LAUNCHER_TABLE_H
 
+#include <stdio.h>
+
 #include "formats/text/lines.h"
 
 /* Start with {.in = in}. */
 struct rank_table {
     struct lines *in;
+    FILE *identities;       /* if not NULL, gets the lines of identities.h, without their prefix */
     bool versioned;         /* mapctl wrote it; a table typed by hand has no header */
     int64_t declared, rows; /* in the header; so far */
     long examined;          /* the line up to which nothing can be skipped */

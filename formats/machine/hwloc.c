@@ -17,8 +17,11 @@ static int begin(hwloc_topology_t *topology, bool find_gpus, struct error *err) 
     if (setenv("HWLOC_PLUGINS_BLACKLIST", unwanted_plugins, 1) < 0 ||
         hwloc_topology_init(topology) < 0)
         return error_memory(err);
-    if (find_gpus)
+    if (find_gpus) {
         hwloc_topology_set_type_filter(*topology, HWLOC_OBJ_PCI_DEVICE, HWLOC_TYPE_FILTER_KEEP_ALL);
+        hwloc_topology_set_type_filter(*topology, HWLOC_OBJ_OS_DEVICE,
+                                       HWLOC_TYPE_FILTER_KEEP_IMPORTANT);
+    }
     return 0;
 }
 
@@ -114,6 +117,7 @@ static int host_from_synthetic(const char *text, struct host_kind *out, struct e
                        ? kind_from_topology(topology, out, err)
                        : error_set(err, "end it with the threads: 'package:2 core:8 pu:1'",
                                    "'%.60s' is no file and no hwloc synthetic description", text);
+    if (rc == 0 && !strstr(text, "memory=")) out->memory = 0; /* hwloc has made one up */
     hwloc_topology_destroy(topology);
     return rc;
 }

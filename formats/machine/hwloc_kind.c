@@ -156,65 +156,12 @@ static int read_speeds(hwloc_topology_t topology, struct host_kind *kind, struct
 #define read_speeds(topology, kind, err) 0
 #endif
 
-static const unsigned short pci_vendors[] = {
-    [GPU_NVIDIA] = 0x10de, [GPU_AMD] = 0x1002, [GPU_INTEL] = 0x8086};
-
-/* Leaves out what only drives a screen: the Radeon ES1000 and Rage XL on server boards, and
- * Intel's built-in graphics. */
-static bool is_gpu(hwloc_obj_t device, enum gpu_vendor vendor) {
-    const struct hwloc_pcidev_attr_s *pci = &device->attr->pcidev;
-    const bool computes = pci->class_id == 0x0302 || pci->class_id == 0x0380 ||
-                          (pci->class_id == 0x1200 && vendor == GPU_AMD);
-    const bool screen_only = (vendor == GPU_INTEL && pci->bus == 0) ||
-                             (vendor == GPU_AMD && pci->device_id == 0x515e) ||
-                             (vendor == GPU_AMD && pci->device_id == 0x4752);
-    return pci->vendor_id == pci_vendors[vendor] &&
-           (computes || (pci->class_id == 0x0300 && !screen_only));
-}
-
-static int compare_addresses(const void *a, const void *b) {
-    const struct hwloc_pcidev_attr_s *x = &(*(const hwloc_obj_t *)a)->attr->pcidev;
-    const struct hwloc_pcidev_attr_s *y = &(*(const hwloc_obj_t *)b)->attr->pcidev;
-    if (x->domain != y->domain) return x->domain < y->domain ? -1 : 1;
-    return (x->bus - y->bus) * 65536 + (x->dev - y->dev) * 256 + (x->func - y->func);
-}
-
-/* The cores below the device's lowest ancestor that has some. */
-static struct gpu locate_gpu(const struct host_kind *kind, hwloc_obj_t device,
-                             enum gpu_vendor vendor) {
-    struct gpu gpu = {.vendor = vendor};
-    for (hwloc_obj_t above = device; above && !gpu.core_count; above = above->parent)
-        for (int32_t c = 0; above->cpuset && c < kind->core_count; c++)
-            if (hwloc_bitmap_isset(above->cpuset, kind->cpus[kind->cores[c].first_cpu]) &&
-                gpu.core_count++ == 0)
-                gpu.first_core = c;
-    return gpu;
-}
-
-/* Each vendor numbers its own GPUs, so only those of the vendor with the most are kept. */
-static int read_gpus(hwloc_topology_t topology, struct host_kind *kind, struct error *err) {
-    hwloc_obj_t *found = array_new(kind->gpu_count, sizeof(hwloc_obj_t));
-    if (!found) return error_memory(err);
-    kind->gpu_count = 0;
-    for (enum gpu_vendor vendor = 0; vendor < COUNT_OF(pci_vendors); vendor++) {
-        int32_t count = 0;
-        for (hwloc_obj_t device = NULL; (device = hwloc_get_next_pcidev(topology, device));)
-            if (is_gpu(device, vendor)) found[count++] = device;
-        if (count <= kind->gpu_count) continue;
-        qsort(found, count, sizeof(hwloc_obj_t), compare_addresses);
-        for (int32_t g = 0; g < count; g++) kind->gpus[g] = locate_gpu(kind, found[g], vendor);
-        kind->gpu_count = count;
-    }
-    free(found);
-    return 0;
-}
-
 int kind_from_topology(hwloc_topology_t topology, struct host_kind *out, struct error *err) {
     const int threads = hwloc_get_nbobjs_by_type(topology, HWLOC_OBJ_PU);
-    const int devices = hwloc_get_nbobjs_by_type(topology, HWLOC_OBJ_PCI_DEVICE);
-    if (host_kind_new(out, threads, threads, devices, err) < 0) return -1;
+    if (host_kind_new(out, threads, threads, MAX_GPUS, err) < 0) return -1;
+    out->memory = (int64_t)(hwloc_get_root_obj(topology)->total_memory & INT64_MAX);
     if (read_cores(topology, out, err) == 0 && read_levels(topology, out, err) == 0 &&
-        read_speeds(topology, out, err) == 0 && read_gpus(topology, out, err) == 0)
+        read_speeds(topology, out, err) == 0 && gpus_from_topology(topology, out, err) == 0)
         return 0;
     host_kind_free(out);
     return -1;

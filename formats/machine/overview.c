@@ -82,7 +82,7 @@ static void write_details(FILE *out, const struct host_kind *kind, struct number
     write_list(out, "outside the job's affinity mask: cores", list);
     for (int32_t g = 0; g < kind->gpu_count; g++) {
         const struct gpu *gpu = &kind->gpus[g];
-        fprintf(out, "  GPU %d (%s) near cores %d-%d\n", g, gpu_vendor_names[gpu->vendor],
+        fprintf(out, "  GPU %d (%s) near cores %d-%d\n", gpu->number, gpu_vendor_names[gpu->vendor],
                 gpu->first_core, gpu->first_core + gpu->core_count - 1);
     }
 }

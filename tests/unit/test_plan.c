@@ -27,7 +27,7 @@ static struct host_kind random_kind(struct rng *rng, bool hybrid) {
     }
     for (int32_t g = 0; g < gpus; g++) {
         const int32_t first = rng_below(rng, cores);
-        kind.gpus[g] = (struct gpu){GPU_AMD, first, 1 + rng_below(rng, cores - first)};
+        kind.gpus[g] = (struct gpu){GPU_AMD, first, 1 + rng_below(rng, cores - first), .number = g};
     }
     const enum level_type types[] = {LEVEL_PACKAGE, LEVEL_L3, LEVEL_CORE};
     for (int32_t l = 0, key[CORES] = {0}; l < 3; l++) {
