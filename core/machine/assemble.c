@@ -5,23 +5,23 @@
 
 /* What the machine's hosts use of a network. A switch's tier is one above its highest child's, so
  * that leaf switches are alike however deep they hang. */
-struct fabric {
+struct forest {
     const int32_t *uplink;
     int32_t *tier, *first_host; /* by switch */
     int tiers;
 };
 
-static int measure_fabric(const struct machine *machine, struct fabric *fabric, struct error *err) {
+static int measure_forest(const struct machine *machine, struct forest *forest, struct error *err) {
     for (int32_t h = machine->host_count - 1; h >= 0; h--) {
         int tier = 0;
-        for (int32_t s = machine->hosts[h].uplink; s >= 0; s = fabric->uplink[s]) {
+        for (int32_t s = machine->hosts[h].uplink; s >= 0; s = forest->uplink[s]) {
             if (++tier > MAX_LEVELS)
                 return error_set(err, "look for a switch that is listed below itself",
                                  "the switches above '%s' form a loop, or more than %d levels",
                                  machine->hosts[h].name, MAX_LEVELS);
-            if (tier > fabric->tier[s]) fabric->tier[s] = tier;
-            if (tier > fabric->tiers) fabric->tiers = tier;
-            fabric->first_host[s] = h;
+            if (tier > forest->tier[s]) forest->tier[s] = tier;
+            if (tier > forest->tiers) forest->tiers = tier;
+            forest->first_host[s] = h;
         }
     }
     return 0;
@@ -29,28 +29,28 @@ static int measure_fabric(const struct machine *machine, struct fabric *fabric, 
 
 /* Names the host's group at a tier by the first host in it. A host that hangs on a higher switch,
  * or on none, is a group of its own. */
-static int32_t group_at(const struct fabric *fabric, const struct host *host, int tier) {
+static int32_t group_at(const struct forest *forest, const struct host *host, int tier) {
     int32_t group = host->order;
-    for (int32_t s = host->uplink; s >= 0 && fabric->tier[s] <= tier; s = fabric->uplink[s])
-        group = fabric->first_host[s];
+    for (int32_t s = host->uplink; s >= 0 && forest->tier[s] <= tier; s = forest->uplink[s])
+        group = forest->first_host[s];
     return group;
 }
 
 static int compare_hosts(const void *a, const void *b, void *context) {
-    const struct fabric *fabric = context;
+    const struct forest *forest = context;
     int32_t difference = 0;
-    for (int tier = fabric->tiers; tier >= 0 && !difference; tier--)
-        difference = group_at(fabric, a, tier) - group_at(fabric, b, tier);
+    for (int tier = forest->tiers; tier >= 0 && !difference; tier--)
+        difference = group_at(forest, a, tier) - group_at(forest, b, tier);
     return difference;
 }
 
 /* Tier 0 is the hosts themselves. */
-static int add_network_levels(struct machine *machine, const struct fabric *fabric, int32_t *key,
+static int add_network_levels(struct machine *machine, const struct forest *forest, int32_t *key,
                               struct error *err) {
-    for (int tier = fabric->tiers; tier >= 0; tier--) {
+    for (int tier = forest->tiers; tier >= 0; tier--) {
         for (int32_t h = 0, slot = 0; h < machine->host_count; h++) {
             struct host *host = &machine->hosts[h];
-            const int32_t group = group_at(fabric, host, tier);
+            const int32_t group = group_at(forest, host, tier);
             host->first_core = slot;
             for (int32_t c = 0; c < machine->kinds[host->kind].core_count; c++) key[slot++] = group;
         }
@@ -96,19 +96,19 @@ static int add_host_levels(struct machine *machine, int32_t *key, struct error *
 
 int machine_assemble(struct machine *machine, const struct network *network, struct error *err) {
     const int32_t switches = network->switches.names.count;
-    struct fabric fabric = {.uplink = network->switches.uplink,
-                            .tier = array_new(switches, sizeof *fabric.tier),
-                            .first_host = array_new(switches, sizeof *fabric.first_host)};
+    struct forest forest = {.uplink = network->switches.uplink,
+                            .tier = array_new(switches, sizeof *forest.tier),
+                            .first_host = array_new(switches, sizeof *forest.first_host)};
     int32_t *key = array_new(machine->tree.leaves, sizeof *key);
-    int rc = key && fabric.tier && fabric.first_host ? 0 : error_memory(err);
-    if (rc == 0) rc = measure_fabric(machine, &fabric, err);
-    if (rc == 0 && fabric.tiers)
+    int rc = key && forest.tier && forest.first_host ? 0 : error_memory(err);
+    if (rc == 0) rc = measure_forest(machine, &forest, err);
+    if (rc == 0 && forest.tiers)
         qsort_r(machine->hosts, machine->host_count, sizeof *machine->hosts, compare_hosts,
-                &fabric);
-    if (rc == 0) rc = add_network_levels(machine, &fabric, key, err);
+                &forest);
+    if (rc == 0) rc = add_network_levels(machine, &forest, key, err);
     if (rc == 0) rc = add_host_levels(machine, key, err);
     free(key);
-    free(fabric.tier);
-    free(fabric.first_host);
+    free(forest.tier);
+    free(forest.first_host);
     return rc;
 }

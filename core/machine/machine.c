@@ -71,5 +71,6 @@ void machine_free(struct machine *machine) {
     free(machine->hosts);
     tree_free(&machine->tree);
     names_free(&machine->names);
+    fabric_free(&machine->wiring.fabric);
     *machine = (struct machine){0};
 }

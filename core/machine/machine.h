@@ -11,6 +11,7 @@ struct host {
     int32_t max_ranks;  /* the tasks that the allocation grants here; 0 for no limit */
     int32_t order;      /* its place in the allocation, by which launchers deal out ranks */
     int32_t uplink;     /* while the machine is built: its switch in the network, or -1 */
+    int32_t point;      /* its place in a wiring that is no tree: a point, or a fabric's node */
     int32_t first_core; /* its first leaf in the machine's tree */
 };
 
@@ -23,6 +24,7 @@ struct machine {
     int host_level;     /* the tree's level whose groups are the hosts; -1 with one host */
     bool assumed;       /* some host's cores are a guess; the user has been told */
     struct names names; /* of the hosts, numbered by `order` */
+    struct wiring wiring;
     size_t host_capacity, kind_capacity;
 };
 
