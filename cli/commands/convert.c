@@ -11,8 +11,8 @@ static const struct option convert_options[] = {
     {"factor", OPTION_REAL, "X", "multiply an input's weights; give one for each input",
      .max = 1e100, .repeats = true},
     {"wide", OPTION_FLAG, .help = "keep whole weights that 32-bit METIS or Scotch would refuse"},
-    {"labels", OPTION_FILE, "FILE",
-     .help = "write each vertex's id in the input to FILE, one a line"},
+    {"labels", OPTION_FILE, "FILE", "write each vertex's id in the input to FILE, one a line",
+     .use = WRITES_FILE},
     {0},
 };
 
@@ -70,5 +70,6 @@ const struct command convert_command = {
     .example = "mapctl convert halo.graph allreduce.graph --factor 100 --factor 1 -o job.mtx",
     .options = {graph_output_options, convert_options, input_options, output_options},
     .max_operands = INT_MAX,
+    .in_place = true,
     .run = run,
 };

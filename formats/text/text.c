@@ -1,5 +1,6 @@
 #include "formats/text/text.h"
 
+#include <locale.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -73,6 +74,10 @@ bool span_number(struct span span, struct number *number) {
     if (length == 0 || length >= sizeof text) return false;
     memcpy(text, span.at, length);
     text[length] = '\0';
-    *number = number_of(strtod(text, &end));
+    /* A program that calls the library may have set a locale with a decimal comma. */
+    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!plain) return false;
+    *number = number_of(strtod_l(text, &end, plain));
+    freelocale(plain);
     return end == text + length && !strpbrk(text, "xX");
 }
