@@ -56,6 +56,7 @@ static int run(const struct call *call, struct error *err) {
     if (rc == 0) {
         struct graph_rows rows = graph_rows_of(&input.graph, &call->notes);
         rows.labels = input.labels;
+        rows.recorded = &input.recorded;
         rows.narrow = !call_has(call, "wide");
         rc = graph_output(call, &rows, err);
     }

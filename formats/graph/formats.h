@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "core/graph/graph.h"
+#include "formats/recording/recorded.h"
 #include "formats/text/lines.h"
 
 struct graph_format;
@@ -40,6 +41,7 @@ struct graph_input {
     bool estimated;    /* the edges between clusters are estimates */
     struct mesh *mesh; /* whose elements the vertices are; or NULL */
     char details[512]; /* a line for the summary, such as which columns were used; or empty */
+    struct recorded recorded;
 };
 
 /* One vertex of a graph that is being written. */
@@ -60,6 +62,8 @@ struct graph_rows {
     char *const *labels;       /* or NULL */
     bool narrow;               /* also scales whole weights that 32-bit tools would refuse */
     const struct notes *notes; /* told how weights were scaled */
+    /* Or NULL. For formats with comments; `context` is then the graph, as from graph_rows_of(). */
+    const struct recorded *recorded;
 };
 
 /* FAINT: if no other format is likelier, this one has the best message for what is wrong. */
@@ -78,9 +82,10 @@ struct graph_format {
     enum likeness (*resembles)(struct span head, const struct graph_request *request);
     int (*read)(struct lines *in, const struct graph_request *request, struct graph_input *input,
                 struct error *err);
-    /* In place of `read`, for a format of several files. A folder is given to this one. */
+    /* In place of `read`, for a format of several files. */
     int (*read_path)(const char *path, const struct graph_request *request,
                      struct graph_input *input, struct error *err);
+    bool (*owns_file)(const char *name); /* with `read_path`: such a file tells a folder's format */
     void (*write)(FILE *out, const struct graph_rows *rows);
 };
 

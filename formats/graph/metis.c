@@ -234,6 +234,7 @@ static void metis_write(FILE *out, const struct graph_rows *rows) {
     const struct row_totals totals = row_totals(rows);
     const long double scale =
         weight_scale(rows, totals, rows->narrow && totals.heaviest > INT32_MAX);
+    if (scale == 1) recorded_write(out, '%', rows->recorded, rows->context);
     fprintf(out, "%d %zu 0%d1", rows->n, totals.pairs, rows->load_count > 0);
     if (rows->load_count > 1) put_integer(out, ' ', rows->load_count);
     fputc('\n', out);

@@ -89,7 +89,8 @@ static int read_value(struct lines *in, const struct header *header, struct plac
 static int mtx_read(struct lines *in, const struct graph_request *request,
                     struct graph_input *input, struct error *err) {
     struct header header;
-    if (read_banner(in, &header, err) < 0 || read_sizes(in, request->any_matrix, &header, err) < 0)
+    if (read_banner(in, &header, err) < 0 || recorded_read(in, &input->recorded, err) < 0 ||
+        read_sizes(in, request->any_matrix, &header, err) < 0)
         return -1;
     input->entries = (struct entries){.rows = (int32_t)header.rows,
                                       .columns = (int32_t)header.columns,
@@ -118,8 +119,10 @@ static int mtx_read(struct lines *in, const struct graph_request *request,
 }
 
 static void mtx_write(FILE *out, const struct graph_rows *rows) {
-    fprintf(out, "%%%%MatrixMarket matrix coordinate %s symmetric\n%d %d %zu\n",
-            rows->real ? "real" : "integer", rows->n, rows->n, row_totals(rows).pairs);
+    fprintf(out, "%%%%MatrixMarket matrix coordinate %s symmetric\n",
+            rows->real ? "real" : "integer");
+    recorded_write(out, '%', rows->recorded, rows->context);
+    fprintf(out, "%d %d %zu\n", rows->n, rows->n, row_totals(rows).pairs);
     for (int32_t v = 0; v < rows->n && !ferror(out); v++) {
         const struct graph_row row = rows->row(rows->context, v);
         for (size_t i = 0; i < row.count && row.to[i] < v; i++) {

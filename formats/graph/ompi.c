@@ -111,9 +111,13 @@ static int64_t parse_name(const char *file, int *name_length) {
 }
 
 /* macOS adds a "._" twin of each file to archives. */
-static int is_rank_file(const struct dirent *file) {
+static bool is_rank_name(const char *name) {
     int length;
-    return strncmp(file->d_name, "._", 2) != 0 && parse_name(file->d_name, &length) >= 0;
+    return strncmp(name, "._", 2) != 0 && parse_name(name, &length) >= 0;
+}
+
+static int is_rank_file(const struct dirent *file) {
+    return is_rank_name(file->d_name);
 }
 
 static int by_rank(const struct dirent **a, const struct dirent **b) {
@@ -190,4 +194,5 @@ const struct graph_format ompi_format = {
     .name = "ompi",
     .signature = FIRST_SECTION,
     .read_path = read_folder,
+    .owns_file = is_rank_name,
 };

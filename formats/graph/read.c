@@ -1,5 +1,6 @@
 /* Reading a graph: the steps before and after a format's own reader. */
 #include <ctype.h>
+#include <dirent.h>
 #include <stdarg.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -17,6 +18,7 @@ void graph_input_free(struct graph_input *input) {
     free(input->cluster);
     if (input->mesh) mesh_free(input->mesh);
     free(input->mesh);
+    recorded_free(&input->recorded);
     *input = (struct graph_input){0};
 }
 
@@ -88,6 +90,8 @@ static int complete(struct graph_input *input, const char *path,
         for (size_t e = 0; e < graph->start[graph->n]; e++) graph->weight[e].whole = 1;
         graph->real = false;
     }
+    if (!graph->start || request->unweighted) recorded_free(&input->recorded);
+    if (recorded_attach(&input->recorded, graph, path, request->notes, err) < 0) return -1;
     if (!request->entries)
         entries_free(entries);
     else if (graph->start && !entries->items)
@@ -99,10 +103,12 @@ static int complete(struct graph_input *input, const char *path,
 static int read_as(const struct graph_format *format, const char *path, struct lines *in,
                    const struct graph_request *request, struct graph_input *input,
                    struct error *err) {
-    if ((request->columns || (request->weight && format->read)) && !format->has_columns)
+    if ((request->columns || (request->weight && format->read)) && !format->has_columns) {
+        graph_input_free(input);
         return error_at(err, path, 0,
                         request->columns ? "leave out --columns" : "leave out --weight",
                         "the %s format has no columns to choose from", format->name);
+    }
     int rc = format->read ? format->read(in, request, input, err)
                           : format->read_path(path, request, input, err);
     if (rc == 0 && request->common_nodes && !input->mesh)
@@ -121,9 +127,13 @@ int graph_read(struct lines *in, const struct graph_request *request, struct gra
                struct error *err) {
     *input = (struct graph_input){0};
     bool guessed = false;
-    const struct graph_format *format =
-        request->format ? request->format : graph_detect(in, request, &guessed, err);
-    if (!format) return -1;
+    const struct graph_format *format = NULL;
+    if (recorded_read(in, &input->recorded, err) == 0)
+        format = request->format ? request->format : graph_detect(in, request, &guessed, err);
+    if (!format) {
+        graph_input_free(input);
+        return -1;
+    }
     if (read_as(format, in->path, in, request, input, err) == 0) return 0;
     if (guessed && err->file[0]) {
         const size_t used = strlen(err->hint);
@@ -133,13 +143,26 @@ int graph_read(struct lines *in, const struct graph_request *request, struct gra
     return -1;
 }
 
+static bool owns_folder(const struct graph_format *format, const char *path) {
+    DIR *folder = opendir(path);
+    if (!folder) return false;
+    const struct dirent *file;
+    while ((file = readdir(folder)) && !format->owns_file(file->d_name)) continue;
+    closedir(folder);
+    return file != NULL;
+}
+
+/* The first format that owns a file in it. Failing that, the first says what is missing. */
 static const struct graph_format *format_of_folder(const char *path) {
     struct stat status;
     if (!path || stat(path, &status) != 0 || !S_ISDIR(status.st_mode)) return NULL;
-    const struct graph_format *format;
-    for (size_t i = 0; (format = graph_reader_at(i)); i++)
-        if (format->read_path) break;
-    return format;
+    const struct graph_format *format, *first = NULL;
+    for (size_t i = 0; (format = graph_reader_at(i)); i++) {
+        if (!format->read_path) continue;
+        if (owns_folder(format, path)) return format;
+        if (!first) first = format;
+    }
+    return first;
 }
 
 int graph_read_path(const char *path, const struct graph_request *request,

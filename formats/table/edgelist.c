@@ -95,6 +95,7 @@ static enum likeness edgelist_resembles(struct span head, const struct graph_req
 }
 
 static void edgelist_write(FILE *out, const struct graph_rows *rows) {
+    recorded_write(out, '#', rows->recorded, rows->context);
     fputs("# from to weight\n", out);
     for (int32_t v = 0; v < rows->n && !ferror(out); v++) {
         const struct graph_row row = rows->row(rows->context, v);

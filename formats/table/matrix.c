@@ -183,6 +183,7 @@ static enum likeness matrix_resembles(struct span head, const struct graph_reque
 }
 
 static void matrix_write(FILE *out, const struct graph_rows *rows) {
+    recorded_write(out, '#', rows->recorded, rows->context);
     for (int32_t v = 0; v < rows->n && !ferror(out); v++) {
         const struct graph_row row = rows->row(rows->context, v);
         size_t i = 0;
