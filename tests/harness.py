@@ -22,7 +22,7 @@ def needs(*programs):
 
 def clean_environment(**extra):
     """The environment without what a surrounding batch job would add."""
-    batch = ("SLURM_", "PBS_", "HWLOC_", "OMPI_COMM_", "PMI_", "PMIX_")
+    batch = ("SLURM_", "PBS_", "LSB_", "FLUX_", "HWLOC_", "OMPI_COMM_", "PMI_", "PMIX_")
     return {k: v for k, v in os.environ.items() if not k.startswith(batch)} | extra
 
 

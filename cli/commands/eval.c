@@ -4,6 +4,7 @@
 #include "cli/commands/commands.h"
 #include "cli/files/input.h"
 #include "cli/files/output.h"
+#include "cli/options/job.h"
 #include "cli/options/machine.h"
 #include "cli/options/plan.h"
 #include "cli/options/search.h"
@@ -134,6 +135,9 @@ static int score_mappings(struct evaluation *eval, struct error *err) {
     while (call_nth(call, "mapping", given)) given++;
     int32_t *cores = NULL;
     int rc = call_constraints(call, &eval->machine.machine, &options.constraints, err);
+    if (rc == 0)
+        rc = call_fit_job(call, eval->graph.input.graph.n, &options.constraints,
+                          &eval->machine.machine, err);
     if (rc == 0) rc = read_mappings(eval, &options.constraints, given, &cores, err);
     if (rc == 0) {
         mapctl_error error;

@@ -1,8 +1,7 @@
 #include "cli/commands/mapping.h"
 
-#include <string.h>
-
 #include "cli/console.h"
+#include "cli/options/job.h"
 #include "core/base/memory.h"
 
 static const char *strategy_name(size_t index) {
@@ -15,15 +14,6 @@ const struct option strategy_options[] = {
      .choices = objective_name},
     {0},
 };
-
-/* Threads that were meant to have several cores would crowd on one. */
-static void warn_of_idle_cpus(const struct call *call) {
-    const char *granted = getenv("SLURM_CPUS_PER_TASK");
-    if (granted && strcmp(granted, "1") != 0 && !call_has(call, "cores-per-rank"))
-        note(&call->notes,
-             "the job has %s CPUs per task, but each rank gets one core: give --cores-per-rank",
-             granted);
-}
 
 static int count_costs(const struct graph_input *input, int threads, struct placement *placement,
                        struct error *err) {
@@ -52,7 +42,8 @@ int call_map(const struct call *call, struct mapping_wishes wishes, struct mappe
     if (wishes.adjust)
         wishes.adjust(wishes.context, &out->machine.machine, out->graph.input.graph.n,
                       &constraints);
-    if (constraints.cores_per_rank == 1) warn_of_idle_cpus(call);
+    if (call_fit_job(call, out->graph.input.graph.n, &constraints, &out->machine.machine, err) < 0)
+        return -1;
 
     struct progress progress;
     mapctl_options options = search_begin(call, &progress);

@@ -1,6 +1,6 @@
 #include "cli/options/machine.h"
 
-#include "formats/probe/load.h"
+#include "cli/options/job.h"
 
 const struct option machine_options[] = {
     {"topology", OPTION_FILE, "FILE", .help = "hwloc XML or synthetic, YAML cluster, or tleaf"},
@@ -13,13 +13,18 @@ const struct option machine_options[] = {
     {0},
 };
 
+struct machine_request call_machine_request(const struct call *call, bool find_gpus) {
+    return (struct machine_request){.topology = call_text(call, "topology"),
+                                    .hierarchy = call_text(call, "hierarchy"),
+                                    .hosts = call_text(call, "hosts"),
+                                    .network = call_text(call, "network"),
+                                    .distances = call_text(call, "distances"),
+                                    .nodes = (int32_t)call_integer(call, "nodes", 0),
+                                    .find_gpus = find_gpus,
+                                    .flux_hosts = flux_hosts};
+}
+
 int call_machine(const struct call *call, bool find_gpus, struct machine *out, struct error *err) {
-    const struct machine_request request = {.topology = call_text(call, "topology"),
-                                            .hierarchy = call_text(call, "hierarchy"),
-                                            .hosts = call_text(call, "hosts"),
-                                            .network = call_text(call, "network"),
-                                            .distances = call_text(call, "distances"),
-                                            .nodes = (int32_t)call_integer(call, "nodes", 0),
-                                            .find_gpus = find_gpus};
+    const struct machine_request request = call_machine_request(call, find_gpus);
     return machine_load(&request, &call->notes, out, err);
 }

@@ -3,7 +3,7 @@
 #define MAPCTL_CLI_OPTIONS_MACHINE_H
 
 #include "cli/options/options.h"
-#include "core/machine/machine.h"
+#include "formats/probe/load.h"
 
 /* --topology, --hierarchy, --nodes, --hosts, --network, --distances */
 extern const struct option machine_options[];
@@ -12,5 +12,8 @@ extern const struct option machine_options[];
  * to the call's notes. This host's GPUs are looked for only if `find_gpus`, as that is slow. Call
  * it before any thread starts, and machine_free() after success. */
 int call_machine(const struct call *call, bool find_gpus, struct machine *out, struct error *err);
+
+/* What call_machine() hands to machine_load(), for a caller that has more to say. */
+struct machine_request call_machine_request(const struct call *call, bool find_gpus);
 
 #endif

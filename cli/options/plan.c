@@ -2,7 +2,6 @@
 
 #include "cli/options/machine.h"
 #include "core/base/memory.h"
-#include "formats/machine/numbers.h"
 
 static const char *fill_name(size_t index) {
     static const char *const names[] = {[FILL_PACK] = "pack", [FILL_SPREAD] = "spread"};
@@ -24,36 +23,6 @@ const struct option plan_options[] = {
     {0},
 };
 
-/* Returns whether the machine has that CPU. */
-static bool bar_cores(struct machine *machine, int32_t cpu) {
-    bool found = false;
-    for (int32_t k = 0; k < machine->kind_count; k++) {
-        const struct host_kind *kind = &machine->kinds[k];
-        for (struct core *core = kind->cores; core < kind->cores + kind->core_count; core++)
-            for (int32_t i = core->first_cpu; i < core->first_cpu + core->cpu_count; i++)
-                if (kind->cpus[i] == cpu) found = core->barred = true;
-    }
-    return found;
-}
-
-static int load_machine(const struct call *call, bool gpus, struct machine *machine,
-                        struct error *err) {
-    const char *list = call_text(call, "keep-free");
-    struct numbers cpus = {0};
-    int rc = list ? numbers_parse(span_of(list), MAX_LISTED_CPUS, &cpus, err) : 0;
-    if (rc < 0)
-        error_blame_call(err);
-    else
-        rc = call_machine(call, gpus, machine, err);
-    int32_t found = 0;
-    for (int32_t i = 0; i < cpus.count && rc == 0; i++) found += bar_cores(machine, cpus.items[i]);
-    if (rc == 0 && found < cpus.count)
-        note(&call->notes, "--keep-free %s: the job has only %d of these %d CPUs", list, found,
-             cpus.count);
-    free(cpus.items);
-    return rc;
-}
-
 int call_constraints(const struct call *call, struct machine *machine,
                      struct constraints *constraints, struct error *err) {
     *constraints =
@@ -69,5 +38,7 @@ int call_constraints(const struct call *call, struct machine *machine,
             err, "keep one of them",
             "--rank-per-thread gives a rank 1 hardware thread, --cores-per-rank %d cores",
             constraints->cores_per_rank);
-    return load_machine(call, constraints->gpus, machine, err);
+    struct machine_request request = call_machine_request(call, constraints_want_gpus(constraints));
+    request.keep_free = call_text(call, "keep-free");
+    return machine_load(&request, &call->notes, machine, err);
 }

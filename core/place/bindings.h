@@ -35,7 +35,8 @@ void bindings_deal_gpus(const struct host_kind *kind, int32_t copies, struct bin
                         int32_t count);
 
 /* Keeps `keep` bindings, lowest tier first and within a tier as `fill` says, and returns how many
- * are left. That is more than `keep` only if `spare` is set and the lowest tier alone has more. */
+ * are left. That is more than `keep` only if `spare` is set and the lowest tier alone has more.
+ * To pack, the bindings may be in any order, and the first are preferred. */
 int32_t bindings_choose(const struct tree *tree, struct binding *bindings, int32_t count,
                         int32_t keep, enum fill fill, bool spare);
 

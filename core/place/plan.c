@@ -33,8 +33,10 @@ static int lay_out(struct plan *plan, const struct quota *quota, struct layout *
     return 0;
 }
 
-/* Lists the bindings that the hosts' quotas allow, and returns how many. */
-static int32_t gather_bindings(struct plan *plan, const struct quota *quota, struct error *err) {
+/* Lists the bindings that the hosts' quotas allow, and returns how many. `hosts` is the order in
+ * which to list them, or NULL for the tree's. */
+static int32_t gather_bindings(struct plan *plan, const struct quota *quota, const int32_t *hosts,
+                               struct error *err) {
     const struct machine *machine = plan->machine;
     size_t total = 0;
     for (int32_t h = 0; h < machine->host_count; h++) total += quota->ranks[h];
@@ -43,7 +45,8 @@ static int32_t gather_bindings(struct plan *plan, const struct quota *quota, str
     struct layout layout = {0};
     int32_t count = 0;
     int rc = 0;
-    for (int32_t h = 0; h < machine->host_count && rc == 0; h++) {
+    for (int32_t i = 0; i < machine->host_count && rc == 0; i++) {
+        const int32_t h = hosts ? hosts[i] : i;
         const struct host *host = &machine->hosts[h];
         if (!quota->ranks[h]) continue;
         if (layout.kind != host->kind || layout.ranks != quota->ranks[h]) {
@@ -58,6 +61,44 @@ static int32_t gather_bindings(struct plan *plan, const struct quota *quota, str
     }
     free(layout.bindings);
     return rc < 0 ? -1 : count;
+}
+
+/* Brings bindings that are listed host by host into the tree's order. */
+static int sort_bindings(struct plan *plan, int32_t count, struct error *err) {
+    const int32_t hosts = plan->machine->host_count;
+    int32_t *next = array_new((size_t)hosts + 1, sizeof *next);
+    struct binding *sorted = next ? array_new(count, sizeof *sorted) : NULL;
+    if (sorted) {
+        for (int32_t s = 0; s < count; s++) next[plan_host_of(plan, s) + 1]++;
+        for (int32_t h = 0; h < hosts; h++) next[h + 1] += next[h];
+        for (int32_t s = 0; s < count; s++)
+            sorted[next[plan_host_of(plan, s)]++] = plan->bindings[s];
+        free(plan->bindings);
+        plan->bindings = sorted;
+    }
+    free(next);
+    return sorted ? 0 : error_memory(err);
+}
+
+static bool switches_reorder_hosts(const struct machine *machine) {
+    for (int32_t h = 0; h < machine->host_count; h++)
+        if (machine->hosts[h].order != h) return true;
+    return false;
+}
+
+/* Returns how many bindings the plan keeps, or -1. Where packing leaves a choice, as of the hosts
+ * on which ranks share cores, it takes the allocation's first hosts, as a launcher would. */
+static int32_t choose_bindings(struct plan *plan, const struct quota *quota, struct error *err) {
+    const struct machine *machine = plan->machine;
+    const enum fill fill = plan->constraints.fill;
+    const bool reorder = fill == FILL_PACK && switches_reorder_hosts(machine);
+    int32_t *hosts = reorder ? hosts_by_order(machine) : NULL;
+    int32_t count =
+        reorder && !hosts ? error_memory(err) : gather_bindings(plan, quota, hosts, err);
+    free(hosts);
+    if (count < 0) return -1;
+    count = bindings_choose(&machine->tree, plan->bindings, count, plan->ranks, fill, true);
+    return reorder && sort_bindings(plan, count, err) < 0 ? -1 : count;
 }
 
 static int build_tree(struct plan *plan, int32_t count, struct error *err) {
@@ -95,12 +136,10 @@ int plan_build(const struct machine *machine, const struct constraints *constrai
                const struct notes *notes, struct plan *out, struct error *err) {
     struct plan plan = {.machine = machine, .constraints = *constraints, .ranks = ranks};
     struct quota quota;
-    int32_t count = quota_build(&plan, &quota, err) < 0 ? -1 : gather_bindings(&plan, &quota, err);
+    const int32_t count =
+        quota_build(&plan, &quota, err) < 0 ? -1 : choose_bindings(&plan, &quota, err);
     plan.shared = quota.copies > 1;
     quota_free(&quota);
-    if (count >= 0)
-        count =
-            bindings_choose(&machine->tree, plan.bindings, count, ranks, constraints->fill, true);
     if (count < 0 || build_tree(&plan, count, err) < 0) {
         plan_free(&plan);
         return -1;

@@ -39,7 +39,11 @@ int description_read(struct lines *in, int32_t hosts, struct description *out, s
     if (span_starts(word, "SwitchName=") || span_starts(word, "Block"))
         return error_at(err, in->path, 0, "give it as --network, and one host as --topology",
                         "a topology.conf describes the network, but no cores");
-    return cluster_read(in, out, err);
+    /* Several documents show that they were gathered; the line of a single host opens so. */
+    const bool gathered = span_starts((struct span){word.at, head.end}, "--- {version:");
+    const int rc = cluster_read(in, out, err);
+    out->gathered |= gathered;
+    return rc;
 }
 
 int description_load(const char *source, int32_t hosts, bool find_gpus, struct description *out,

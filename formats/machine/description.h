@@ -12,7 +12,7 @@ struct description {
     struct network network; /* what the hosts' uplinks refer to */
     struct distances distances;
     long distances_line; /* in the file; 0 if not known */
-    bool gathered;       /* the hosts are in the order in which they happened to answer */
+    bool gathered;       /* by the hosts themselves, in the order of their answers */
     bool local;          /* it is of the host that mapctl runs on */
 };
 

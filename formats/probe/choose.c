@@ -5,147 +5,197 @@
 #include "core/base/memory.h"
 
 struct choosing {
-    const struct machine *from;
-    const struct allocation *job;
+    const struct choice *choice;
     struct machine *out;
-    int32_t largest_grant;
-    int32_t last_source, last_grant, last_kind; /* neighbours are mostly alike */
-    const char *cut;                            /* a host that is granted only in part */
+    struct doubts *doubts;
+    char *const *names; /* of the hosts to take; NULL if they have none */
+    int32_t count;
+    enum cpu_unit unit;
+    bool lists_hosts_only;
+    /* Neighbours are mostly alike, so what the last host became is kept. */
+    const struct host_kind *last_described, *last_real;
+    struct grant last_grant;
+    int32_t last_kind;
+    enum guess last_guess;
 };
 
-static int32_t granted(const struct numbers *counts, int32_t host) {
-    return host >= 0 && counts->count ? counts->items[host] : 0;
+static const char *name_at(const struct choosing *choosing, int32_t index) {
+    const struct machine *from = &choosing->choice->from->machine;
+    if (choosing->names) return choosing->names[index];
+    return machine_is_named(from) ? from->hosts[index].name : NULL;
 }
 
-/* Slurm tells how many CPUs a host grants, but not which, so the first cores are taken. Its CPUs
- * are hardware threads, or cores where the largest grant is just all of those. Returns whether a
- * core was left out. */
-static bool allow_first(const struct host_kind *kind, int32_t grant, int32_t largest_grant,
-                        bool *allowed) {
-    const bool counts_cores = largest_grant == host_kind_usable(kind);
-    bool cut = false;
-    for (const struct core *core = kind->cores; core < kind->cores + kind->core_count; core++) {
-        const bool kept = grant > 0 || core->barred;
-        memset(allowed + core->first_cpu, kept, core->cpu_count);
-        cut |= !kept;
-        if (!core->barred) grant -= counts_cores ? 1 : core->cpu_count;
+/* The described host that the index-th one is to be like; NULL if there is none. */
+static const struct host *model_at(const struct choosing *choosing, int32_t index) {
+    const struct machine *from = &choosing->choice->from->machine;
+    if (!machine_is_named(from)) return &from->hosts[index % from->host_count];
+    const int32_t found = names_match(&from->names, name_at(choosing, index));
+    return found < 0 ? NULL : &from->hosts[found];
+}
+
+static int check_hosts(const struct choosing *choosing, struct error *err) {
+    const struct choice *choice = choosing->choice;
+    const struct machine *from = &choice->from->machine;
+    const int32_t count = choosing->count;
+    if (!machine_is_named(from)) {
+        if (from->host_count > 1 && from->host_count != count)
+            return error_usage(
+                err, "ask for as many hosts as one of its levels has",
+                "%d hosts are asked for, but the machine is described whole, with %d", count,
+                from->host_count);
+        const bool cut = choice->job->hosts.count && choice->job->grants[0].cpus;
+        if (from->host_count > 1 || cut) return 0;
+        return machine_check_room(choosing->out, count, from->tree.leaves, err);
     }
-    return cut;
-}
-
-static int32_t granted_kind(struct choosing *choosing, int32_t source, int32_t grant,
-                            const char *name, struct error *err) {
-    if (source == choosing->last_source && grant == choosing->last_grant)
-        return choosing->last_kind;
-    const struct host_kind *kind = &choosing->from->kinds[source];
-    bool *allowed = NULL;
-    if (grant && !(allowed = array_new(kind->cpu_count, sizeof *allowed))) return error_memory(err);
-    if (grant && allow_first(kind, grant, choosing->largest_grant, allowed)) choosing->cut = name;
-    choosing->last_source = source;
-    choosing->last_grant = grant;
-    choosing->last_kind = machine_add_kind(choosing->out, kind, allowed, err);
-    free(allowed);
-    return choosing->last_kind;
-}
-
-/* Adds a host like `host`, as `name` or else as one of `total` without names. */
-static int add_like(struct choosing *choosing, struct host host, const char *name, int32_t total,
-                    struct error *err) {
-    const struct allocation *job = choosing->job;
-    const int32_t in_job = name ? names_match(&job->hosts, name) : -1;
-    if (granted(&job->tasks, in_job)) host.max_ranks = granted(&job->tasks, in_job);
-    host.name = name;
-    host.kind = granted_kind(choosing, host.kind, granted(&job->cpus, in_job), name, err);
-    if (host.kind < 0) return -1;
-    return name ? machine_add_host(choosing->out, host, err)
-                : machine_add_unnamed(choosing->out, host, total, err);
-}
-
-static int add_unnamed(struct choosing *choosing, struct wanted wanted, struct error *err) {
-    const struct machine *from = choosing->from;
-    if (from->host_count > 1 && from->host_count != wanted.count)
-        return error_usage(err, "ask for as many hosts as one of its levels has",
-                           "%d hosts are asked for, but the machine is described whole, with %d",
-                           wanted.count, from->host_count);
-    const bool copies = from->host_count == 1 && !choosing->job->cpus.count;
-    if (copies && machine_check_room(choosing->out, wanted.count, from->tree.leaves, err) < 0)
-        return -1;
-    for (int32_t h = 0; h < wanted.count; h++)
-        if (add_like(choosing, from->hosts[h % from->host_count],
-                     wanted.names ? wanted.names[h] : NULL, wanted.count, err) < 0)
-            return -1;
-    return 0;
-}
-
-static int add_named(struct choosing *choosing, struct wanted wanted, struct error *err) {
-    const struct machine *from = choosing->from;
-    if (!wanted.names && wanted.count > from->host_count)
+    if (!choosing->names && count > from->host_count)
         return error_set(err, "ask for fewer, or describe more",
-                         "%d hosts are asked for, but the cluster has %d", wanted.count,
-                         from->host_count);
-    for (int32_t h = 0; h < wanted.count; h++) {
-        const char *name = wanted.names ? wanted.names[h] : from->hosts[h].name;
-        const int32_t source = names_match(&from->names, name);
-        if (source < 0)
+                         "%d hosts are asked for, but the cluster has %d", count, from->host_count);
+    for (int32_t h = 0; h < count; h++)
+        if (!model_at(choosing, h))
             return error_set(err, "add it to the description, or choose others with --hosts",
-                             "host '%s'%s is not in the cluster description", name,
-                             wanted.by_default ? " of the allocation" : "");
-        if (add_like(choosing, from->hosts[source], name, 0, err) < 0) return -1;
-    }
+                             "host '%s'%s is not in the cluster description", name_at(choosing, h),
+                             choice->wanted.by_default ? " of the allocation" : "");
     return 0;
+}
+
+static enum cpu_unit find_unit(const struct choosing *choosing) {
+    const struct choice *choice = choosing->choice;
+    const struct machine *from = &choice->from->machine;
+    /* Where all hosts are alike, those of the job that are not taken tell as much as the others. */
+    const bool alike = from->host_count == 1 && !machine_is_named(from);
+    enum cpu_unit unit = UNIT_UNCLEAR;
+    for (int32_t h = 0; h < (alike ? choice->job->hosts.count : choosing->count); h++) {
+        const struct grant grant =
+            alike ? choice->job->grants[h] : allocation_grant(choice->job, name_at(choosing, h));
+        const enum cpu_unit own =
+            grant_unit(&from->kinds[model_at(choosing, h)->kind], grant, choice->keep_free);
+        if (own > unit) unit = own;
+    }
+    return unit;
+}
+
+/* What the host has told of itself from inside this job; NULL if nothing. A gathered file whose
+ * host has more cores than the job has CPUs there is from some other job. */
+static const struct host_kind *real_kind(const struct choice *choice, const char *name,
+                                         const struct host_kind *described, struct grant grant) {
+    const struct machine *asked = choice->answer && name ? &choice->answer->machine : NULL;
+    const int32_t found = asked ? names_match(&asked->names, name) : -1;
+    if (found >= 0) return &asked->kinds[asked->hosts[found].kind];
+    const bool fits = !grant.cpus || host_kind_usable(described) <= grant.cpus;
+    return choice->from->gathered && fits ? described : NULL;
+}
+
+static bool is_as_last(const struct choosing *choosing, const struct host_kind *described,
+                       const struct host_kind *real, struct grant grant) {
+    const struct grant *last = &choosing->last_grant;
+    return described == choosing->last_described && real == choosing->last_real &&
+           grant.cpus == last->cpus && grant.tasks == last->tasks && grant.memory == last->memory;
+}
+
+/* Leaves the index of the kind, or -1, in `last_kind`, and its guess in `last_guess`. */
+static void add_kind(struct choosing *choosing, const struct host_kind *described, const char *name,
+                     struct grant grant, struct error *err) {
+    const struct choice *choice = choosing->choice;
+    const struct host_kind *real = real_kind(choice, name, described, grant);
+    if (is_as_last(choosing, described, real, grant)) return;
+    choosing->last_described = described;
+    choosing->last_real = real;
+    choosing->last_grant = grant;
+    choosing->last_guess = GUESS_NONE;
+    if (choosing->lists_hosts_only) grant.tasks = 0;
+    if (real)
+        choosing->last_kind = grant_add_real(choosing->out, real == described ? NULL : described,
+                                             real, grant, choice->keep_free, err);
+    else
+        choosing->last_kind = grant_add_guessed(choosing->out, described, grant, choosing->unit,
+                                                choice->keep_free, &choosing->last_guess, err);
+}
+
+static int add_host(struct choosing *choosing, int32_t index, struct error *err) {
+    const struct choice *choice = choosing->choice;
+    struct host host = *model_at(choosing, index);
+    host.name = name_at(choosing, index);
+    const struct grant grant = allocation_grant(choice->job, host.name);
+    if (grant.tasks) host.max_ranks = grant.tasks;
+    add_kind(choosing, &choice->from->machine.kinds[host.kind], host.name, grant, err);
+    if ((host.kind = choosing->last_kind) < 0) return -1;
+    if (choosing->last_guess > choosing->doubts->guess) {
+        choosing->doubts->guess = choosing->last_guess;
+        choosing->doubts->host = index;
+    }
+    return host.name ? machine_add_host(choosing->out, host, err)
+                     : machine_add_unnamed(choosing->out, host, choosing->count, err);
 }
 
 static int compare_names(const void *a, const void *b) {
     return strverscmp(*(char *const *)a, *(char *const *)b);
 }
 
-/* The first hosts by name, so that the order of their answers changes nothing. */
-static int add_sorted(struct choosing *choosing, struct wanted wanted, struct error *err) {
-    const struct names *names = &choosing->from->names;
+static char **sorted_names(const struct names *names) {
     char **sorted = array_new(names->count, sizeof *sorted);
-    if (!sorted) return error_memory(err);
+    if (!sorted) return NULL;
     memcpy(sorted, names->text, names->count * sizeof *sorted);
     qsort(sorted, names->count, sizeof *sorted, compare_names);
-    if (wanted.count <= names->count) wanted.names = sorted;
-    const int rc = add_named(choosing, wanted, err);
-    free(sorted);
-    return rc;
+    return sorted;
 }
 
-static void tell_guesses(const struct choosing *choosing, bool local, const struct notes *notes) {
-    struct machine *out = choosing->out;
+static bool is_only_this_host(const struct machine *machine) {
+    return machine->host_count == 1 &&
+           (!machine_is_named(machine) ||
+            names_match(&machine->names, allocation_own_name().text) == 0);
+}
+
+int choose_hosts(const struct choice *choice, struct machine *out, struct doubts *doubts,
+                 struct error *err) {
+    const struct description *from = choice->from;
+    const struct wanted wanted = choice->wanted;
+    struct choosing choosing = {.choice = choice,
+                                .out = out,
+                                .doubts = doubts,
+                                .names = wanted.names,
+                                .count = wanted.count ? wanted.count : from->machine.host_count,
+                                .lists_hosts_only = allocation_lists_hosts_only(choice->job)};
+    *doubts = (struct doubts){0};
+    /* Gathered hosts go by their names, so that the order of their answers changes nothing. */
+    char **sorted = NULL;
+    if (from->gathered && machine_is_named(&from->machine) && !wanted.names &&
+        choosing.count <= from->machine.host_count) {
+        choosing.names = sorted = sorted_names(&from->machine.names);
+        if (!sorted) return error_memory(err);
+    }
+    int rc = check_hosts(&choosing, err);
+    if (rc == 0) choosing.unit = find_unit(&choosing);
+    for (int32_t h = 0; h < choosing.count && rc == 0; h++) rc = add_host(&choosing, h, err);
+    free(sorted);
+    if (rc < 0) return -1;
+    doubts->copied = from->local && !is_only_this_host(out);
+    /* What limits a job with few slots is the affinity mask, which this host has shown. */
+    if (from->local && doubts->guess == GUESS_ANY_CORE) doubts->guess = GUESS_NONE;
+    out->assumed = doubts->copied || doubts->guess != GUESS_NONE;
+    return 0;
+}
+
+void doubts_tell(const struct choice *choice, const struct machine *machine, struct doubts doubts,
+                 const struct notes *notes) {
     const char *cure = "to use the real ones, run 'mapctl topology --gather' once on each host "
                        "through the launcher, and give its output as --topology";
-    const bool only_here =
-        out->host_count == 1 &&
-        (!machine_is_named(out) || names_match(&out->names, allocation_own_name().text) == 0);
-    const bool copied = local && !only_here;
-    if (copied)
+    if (doubts.copied)
         note(notes, "assuming that every host has the %d cores that mapctl sees on this one; %s",
-             host_kind_usable(&choosing->from->kinds[0]), cure);
-    if (choosing->cut)
-        note(notes, "the job has only a part of host '%s': assuming its first cores; %s",
-             choosing->cut, cure);
-    out->assumed = copied || choosing->cut;
-}
-
-int choose_hosts(const struct description *from, struct wanted wanted, const struct allocation *job,
-                 const struct notes *notes, struct machine *out, struct error *err) {
-    const int32_t described = from->machine.host_count;
-    const bool unnamed = !machine_is_named(&from->machine);
-    if (wanted.by_default && unnamed && described > 1 && described != wanted.count) {
-        note(notes, "the machine is described with %d hosts, so the %d at hand are not used",
-             described, wanted.count);
-        wanted = (struct wanted){0};
-    }
-    if (wanted.count == 0) wanted.count = described;
-    struct choosing choosing = {&from->machine, job, out, .last_source = -1};
-    for (int32_t h = 0; h < job->cpus.count; h++)
-        if (job->cpus.items[h] > choosing.largest_grant)
-            choosing.largest_grant = job->cpus.items[h];
-    const int rc = unnamed                           ? add_unnamed(&choosing, wanted, err)
-                   : from->gathered && !wanted.names ? add_sorted(&choosing, wanted, err)
-                                                     : add_named(&choosing, wanted, err);
-    if (rc == 0) tell_guesses(&choosing, from->local, notes);
-    return rc;
+             host_kind_usable(&choice->from->machine.kinds[0]), cure);
+    const struct host *host = &machine->hosts[doubts.host];
+    const struct grant grant = allocation_grant(choice->job, host->name);
+    const int32_t cores = host_kind_usable(&machine->kinds[host->kind]);
+    if (doubts.guess == GUESS_FIRST_CORES)
+        note(notes,
+             "the job has only a part of host '%s': assuming that its %d CPUs there are the first "
+             "%d cores; %s",
+             host->name, grant.cpus, cores, cure);
+    if (doubts.guess == GUESS_ALL_CORES)
+        note(notes,
+             "the job has %d CPUs on host '%s', which has more hardware threads: assuming that "
+             "they give it all %d usable cores; %s",
+             grant.cpus, host->name, cores, cure);
+    if (doubts.guess == GUESS_ANY_CORE)
+        note(notes, "the job has %d slots on host '%s': assuming that it may use all %d cores; %s",
+             grant.tasks, host->name, cores, cure);
 }

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "core/base/memory.h"
+#include "formats/cluster/yaml.h"
 #include "formats/machine/hierarchy.h"
 #include "formats/machine/hostlist.h"
 #include "formats/machine/syntax.h"
@@ -18,6 +19,8 @@ struct loading {
     struct network network;     /* from a topology.conf */
     struct distances distances; /* by --distances */
     struct description description;
+    struct description answer; /* of the job's hosts, if they were asked */
+    struct numbers keep_free;
     struct wanted wanted;
 };
 
@@ -37,6 +40,30 @@ static int read_network(const char *path, struct network *network, struct error 
 
 static bool network_is_given(const struct machine_request *request) {
     return request->network && strcmp(request->network, "none") != 0;
+}
+
+/* A Flux instance that runs inside another scheduler's job is the nearer of the two. */
+static int find_job(struct loading *loading, struct error *err) {
+    const struct machine_request *request = loading->request;
+    struct allocation *job = &loading->job;
+    if (request->outside_job) return 0;
+    const bool flux = allocation_is_flux();
+    char *hosts = flux && request->flux_hosts ? request->flux_hosts() : NULL;
+    const int rc = hosts ? allocation_of_flux(hosts, job, err) : allocation_read(job, err);
+    free(hosts);
+    const char *unread = flux && job->scheduler != SCHEDULER_FLUX ? "FLUX_URI" : job->unread;
+    if (rc == 0 && unread && !request->hosts)
+        note(loading->notes,
+             "%s shows a job whose hosts mapctl cannot learn: name them with --hosts", unread);
+    return rc;
+}
+
+/* The first of the wanted hosts that the job lacks; NULL if it has them all. */
+static const char *foreign_host(const struct loading *loading) {
+    const struct wanted *wanted = &loading->wanted;
+    for (int32_t h = 0; wanted->names && h < wanted->count; h++)
+        if (names_match(&loading->job.hosts, wanted->names[h]) < 0) return wanted->names[h];
+    return NULL;
 }
 
 /* The hosts of --hosts; else as many as --nodes says, or all, of the job's or the network's. */
@@ -69,6 +96,7 @@ static int describe(struct loading *loading, struct error *err) {
     const bool lone = loading->wanted.by_default && loading->wanted.count == 1;
     const int32_t hosts = lone ? 0 : loading->wanted.count;
     if (request->host) return description_of_host(request->host, out, err);
+    if (request->cluster) return cluster_read(request->cluster, out, err);
     if (!request->hierarchy)
         return description_load(request->topology, hosts, request->find_gpus, out, err);
     struct hierarchy hierarchy;
@@ -115,8 +143,9 @@ static int assemble(struct loading *loading, struct machine *machine, struct err
         if (connect_hosts(network, given, machine, err) < 0) return -1;
     } else if (given) {
         for (int32_t h = 0; h < machine->host_count; h++) machine->hosts[h].uplink = -1;
-    } else if (loading->job.slurm && !network->switches.names.count && machine->host_count > 1 &&
-               !machine_is_relative(machine) && find_site_network(site)) {
+    } else if (loading->job.scheduler == SCHEDULER_SLURM && !network->switches.names.count &&
+               machine->host_count > 1 && !machine_is_relative(machine) &&
+               find_site_network(site)) {
         struct error fault = {0};
         network = &loading->network;
         if (read_network(site, &loading->network, &fault) < 0 ||
@@ -124,6 +153,76 @@ static int assemble(struct loading *loading, struct machine *machine, struct err
             note(loading->notes, "%s: %s; assuming one switch", site, fault.message);
     }
     return machine_assemble(machine, network, err);
+}
+
+/* A description can overrule the hosts that nobody asked for by name. */
+static void settle_wanted(struct loading *loading) {
+    const struct machine *described = &loading->description.machine;
+    const bool named = machine_is_named(described), in_job = loading->job.hosts.count;
+    struct wanted *wanted = &loading->wanted;
+    /* A cluster's own names outrank those that only the network has. */
+    if (named && !in_job && !loading->request->hosts)
+        *wanted = (struct wanted){.count = loading->request->nodes};
+    if (!named && wanted->by_default && described->host_count > 1 &&
+        described->host_count != wanted->count) {
+        note(loading->notes,
+             "the machine is described with %d hosts, so the %d at hand are not used",
+             described->host_count, wanted->count);
+        *wanted = (struct wanted){0};
+    }
+    const char *foreign = in_job ? foreign_host(loading) : NULL;
+    if (foreign && strcmp(foreign, "localhost") != 0 && foreign[0] != '+')
+        note(loading->notes, "host '%s' is not one of the job's", foreign);
+}
+
+/* Whether the job's hosts know more than has been taken for granted in `machine`. */
+static bool is_worth_asking(const struct loading *loading, const struct machine *machine) {
+    const struct description *description = &loading->description;
+    if (!loading->request->gather || !loading->job.hosts.count || !loading->wanted.names ||
+        foreign_host(loading))
+        return false;
+    bool gpus = description->local;
+    for (int32_t k = 0; k < machine->kind_count; k++) gpus |= machine->kinds[k].gpu_count > 0;
+    return machine->assumed || (loading->request->find_gpus && gpus && !description->gathered);
+}
+
+/* Chooses the hosts by what is known, and if that leaves a doubt, again by what they answer. */
+static int choose(struct loading *loading, struct machine *out, struct error *err) {
+    const struct machine_request *request = loading->request;
+    struct choice choice = {.from = &loading->description,
+                            .wanted = loading->wanted,
+                            .job = &loading->job,
+                            .keep_free = &loading->keep_free};
+    struct doubts doubts;
+    int rc = choose_hosts(&choice, out, &doubts, err);
+    if (rc == 0 && is_worth_asking(loading, out))
+        rc = request->gather(request->gather_context, &loading->job, request->find_gpus,
+                             &loading->answer, err);
+    if (rc > 0) {
+        choice.answer = &loading->answer;
+        if (loading->description.local) {
+            description_free(&loading->description);
+            loading->description = loading->answer;
+            loading->answer = (struct description){0};
+            choice.answer = choice.from;
+        }
+        machine_free(out);
+        rc = choose_hosts(&choice, out, &doubts, err);
+    }
+    if (rc < 0) return -1;
+    doubts_tell(&choice, out, doubts, loading->notes);
+    const int32_t present = cpus_present(out, &loading->keep_free);
+    if (present < loading->keep_free.count)
+        note(loading->notes, "--keep-free %s: the job has only %d of these %d CPUs",
+             request->keep_free, present, loading->keep_free.count);
+    return 0;
+}
+
+static int read_keep_free(const char *list, struct numbers *cpus, struct error *err) {
+    if (numbers_parse(span_of(list), MAX_LISTED_CPUS, cpus, err) < 0)
+        return blame_option(err, "--keep-free");
+    numbers_sort(cpus);
+    return 0;
 }
 
 static int load(struct loading *loading, struct machine *out, struct error *err) {
@@ -136,16 +235,13 @@ static int load(struct loading *loading, struct machine *out, struct error *err)
         return blame_option(err, "--distances");
     /* Levels that a hierarchy names for the user are missing only because they divide nothing. */
     const struct notes *unused_levels = loading->distances.named ? loading->notes : NULL;
-    if ((!request->outside_job && allocation_read(&loading->job, err) < 0) ||
+    if ((request->keep_free && read_keep_free(request->keep_free, &loading->keep_free, err) < 0) ||
+        find_job(loading, err) < 0 ||
         (network_is_given(request) && read_network(request->network, &loading->network, err) < 0) ||
         find_wanted(loading, err) < 0 || describe(loading, err) < 0)
         return -1;
-    /* A cluster's own names outrank those that only the network has. */
-    if (!request->hosts && !loading->job.hosts.count && machine_is_named(&description->machine))
-        loading->wanted = (struct wanted){.count = request->nodes};
-    if (choose_hosts(description, loading->wanted, &loading->job, loading->notes, out, err) < 0 ||
-        assemble(loading, out, err) < 0)
-        return -1;
+    settle_wanted(loading);
+    if (choose(loading, out, err) < 0 || assemble(loading, out, err) < 0) return -1;
     if (distances_apply(&description->distances, &out->tree, NULL, err) < 0)
         return blame(err, request->topology, description->distances_line);
     if (distances_apply(&loading->distances, &out->tree, unused_levels, err) < 0)
@@ -163,5 +259,7 @@ int machine_load(const struct machine_request *request, const struct notes *note
     names_free(&loading.named);
     network_free(&loading.network);
     description_free(&loading.description);
+    description_free(&loading.answer);
+    free(loading.keep_free.items);
     return rc;
 }
