@@ -28,8 +28,7 @@ static const struct option eval_options[] = {
     {"parts", OPTION_FILE, "FILE", .help = "a partition to score: one cluster on each line"},
     {"format", OPTION_CHOICE, .help = "of the output", .choices = format_name},
     {"report", OPTION_FILE, "FILE.html", "also write a page with pictures", .use = WRITES_FILE},
-    {"threads", OPTION_INTEGER, "N", "default: the usable CPUs, at most 16", .min = 1,
-     .max = MAX_THREADS},
+    {"threads", OPTION_INTEGER, "N", THREADS_HELP, .min = 1, .max = MAX_THREADS},
     {0},
 };
 

@@ -18,6 +18,7 @@ struct mapped {
     mapctl_graph graph;
     mapctl_machine machine;
     mapctl_mapping *mapping;
+    struct gain gain; /* zero if the costs were not wished for and the call is quiet */
 };
 
 struct mapping_wishes {

@@ -12,8 +12,7 @@ enum { DEFAULT_THREAD_LIMIT = 16, QUIET_TENTHS = 10 };
 const struct option search_options[] = {
     {"effort", OPTION_CHOICE, .help = "how long to search", .choices = effort_name},
     {"seed", OPTION_INTEGER, "N", "start of the random choices (default 0)", .max = 0x1p63},
-    {"threads", OPTION_INTEGER, "N", "default: the usable CPUs, at most 16", .min = 1,
-     .max = MAX_THREADS},
+    {"threads", OPTION_INTEGER, "N", THREADS_HELP, .min = 1, .max = MAX_THREADS},
     {"time-limit", OPTION_REAL, "SECONDS", "stop searching then, with the best so far", .min = 1e-3,
      .max = 1e7},
     {0},

@@ -9,7 +9,9 @@
 
 extern const struct option search_options[]; /* --effort, --seed, --threads, --time-limit */
 
-/* --threads where the command has it; else the CPUs that this process may use, at most 16. */
+#define THREADS_HELP "default: the usable CPUs, at most 16"
+
+/* --threads, or that default. */
 int call_threads(const struct call *call);
 
 struct progress {

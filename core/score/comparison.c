@@ -47,15 +47,29 @@ static bool clearly_less(struct amount a, struct amount b) {
     return clearly_below(amount_value(a), amount_value(b));
 }
 
+static bool is_faster(const struct machine *machine, const struct score *a, const struct score *b) {
+    return machine_goes_by_time(machine) &&
+           clearly_below(a->prediction.seconds, b->prediction.seconds);
+}
+
+static bool is_better(const struct machine *machine, const struct score *a, const struct score *b) {
+    if (is_faster(machine, a, b)) return true;
+    return !is_faster(machine, b, a) && amount_compare(a->cost, b->cost) < 0;
+}
+
 static enum verdict verdict_of(const struct comparison *comparison) {
     const struct score *best = &comparison->scores[comparison->best];
     const struct score *usual = comparison_default(comparison);
     if (graph_pairs(comparison->graph) == 0) return VERDICT_NO_TRAFFIC;
+    if (is_faster(comparison->machine, best, usual)) return VERDICT_FASTER;
+    if (is_faster(comparison->machine, usual, best)) return VERDICT_SLOWER;
     if (clearly_less(best->cost, usual->cost)) return VERDICT_GAIN;
     if (clearly_less(best->cost, comparison_cyclic(comparison)->cost))
         return VERDICT_GAIN_OVER_CYCLIC;
     if (clearly_less(score_busiest(best), score_busiest(usual))) return VERDICT_LESS_BUSY;
     if (clearly_less(usual->cost, best->cost)) return VERDICT_WORSE;
+    /* Elsewhere than on a tree, the choice of hosts and the routes still matter. */
+    if (comparison->machine->wiring.shape.kind != WIRING_TREE) return VERDICT_NO_GAIN;
     if (is_uniform(comparison->graph)) return VERDICT_UNIFORM;
     return clearly_less(comparison->bound, usual->cost) ? VERDICT_NO_GAIN : VERDICT_NEAR_BOUND;
 }
@@ -72,7 +86,7 @@ static int judge(struct comparison *comparison, const struct plan *plan, int thr
             widen_room(tree, score->core, graph->n, room, err) < 0)
             return -1;
         if (i < comparison->given &&
-            amount_compare(score->cost, comparison->scores[comparison->best].cost) < 0)
+            is_better(comparison->machine, score, &comparison->scores[comparison->best]))
             comparison->best = i;
     }
     comparison->total = score_crossing(comparison->scores, tree->depth);

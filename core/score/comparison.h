@@ -2,14 +2,13 @@
 #ifndef MAPCTL_CORE_SCORE_COMPARISON_H
 #define MAPCTL_CORE_SCORE_COMPARISON_H
 
-#include "core/place/plan.h"
+#include "core/score/gain.h"
 #include "core/score/score.h"
 
-/* Differences below this share count as none. */
-#define NEGLIGIBLE 0.01
-
 enum verdict {
-    VERDICT_GAIN,             /* the best mapping is cheaper than the default order */
+    VERDICT_FASTER, /* the best mapping is predicted to take less time than the default order */
+    VERDICT_SLOWER, /* more time; the others apply where time does not decide */
+    VERDICT_GAIN,   /* the best mapping is cheaper than the default order */
     VERDICT_GAIN_OVER_CYCLIC, /* it is not, but it is cheaper than the cyclic order */
     VERDICT_LESS_BUSY,        /* neither, but its busiest host has less traffic */
     VERDICT_NO_GAIN,          /* the default order is as good */
@@ -32,8 +31,9 @@ struct comparison {
 
     struct amount total; /* the weight of all pairs */
     struct amount bound; /* on the cost of any mapping that fits the room */
-    int best;            /* the first of the cheapest given mappings */
+    int best; /* of the given mappings: the first of the quickest, else of the cheapest */
     enum verdict verdict;
+    struct job_time job; /* for the caller to fill */
 };
 
 /* `cores` holds the given mappings one after another; their names are left to the caller. The room
@@ -49,10 +49,6 @@ static inline const struct score *comparison_default(const struct comparison *co
 
 static inline const struct score *comparison_cyclic(const struct comparison *comparison) {
     return &comparison->scores[comparison->given + BASELINE_CYCLIC];
-}
-
-static inline bool clearly_below(long double a, long double b) {
-    return a < (1 - NEGLIGIBLE) * b;
 }
 
 /* part / whole; 0 when the whole is. */

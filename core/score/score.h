@@ -2,16 +2,17 @@
 #ifndef MAPCTL_CORE_SCORE_SCORE_H
 #define MAPCTL_CORE_SCORE_SCORE_H
 
-#include "core/machine/machine.h"
+#include "core/network/prediction.h"
 
 /* Owns its arrays; {0} may be freed. */
 struct score {
     const char *name; /* borrowed */
-    int32_t *core;    /* each rank's first, as a slot of the machine's tree */
+    int32_t *core;    /* each rank's first, as a leaf of the machine's tree */
     struct amount cost;
     struct amount traffic[MAX_LEVELS + 1]; /* as tree_traffic() gives it */
     struct amount *host_traffic;           /* by host: the pairs that have just one rank on it */
     int32_t busiest_host;                  /* the first with the most */
+    struct prediction prediction;
 };
 
 /* Fills the rest of a score whose `core` is set. */

@@ -50,6 +50,10 @@ struct mapctl_scores {
     struct comparison comparison;
 };
 
+static inline struct job_time job_time_of(const mapctl_graph *graph) {
+    return (struct job_time){graph->input.recorded.wall_seconds, graph->input.recorded.mpi_seconds};
+}
+
 mapctl_options options_default(void);
 
 /* The values of the options "effort" and "objective", the default first; NULL past the last. */

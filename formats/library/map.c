@@ -2,6 +2,14 @@
 #include "core/base/memory.h"
 #include "formats/library/deadline.h"
 
+/* Clusters are kept together whatever that does to the time. */
+static enum objective objective_for(const struct graph_input *input, const struct machine *machine,
+                                    const mapctl_options *options) {
+    if (options->objective_given) return options->objective;
+    const bool on_a_tree = machine->wiring.shape.kind == WIRING_TREE;
+    return on_a_tree || input->cluster ? OBJECTIVE_COST : OBJECTIVE_TIME;
+}
+
 static int map(const struct graph_input *input, const struct machine *machine,
                const mapctl_options *options, mapctl_mapping *out, struct error *err) {
     const int32_t ranks = input->graph.n;
@@ -11,7 +19,7 @@ static int map(const struct graph_input *input, const struct machine *machine,
     struct deadline deadline;
     const struct map_problem problem = {.graph = &input->graph,
                                         .search = deadline_begin(options, &deadline),
-                                        .objective = options->objective,
+                                        .objective = objective_for(input, machine, options),
                                         .cluster = input->cluster,
                                         .clusters = input->cluster_count,
                                         .notes = &options->notes};

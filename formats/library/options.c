@@ -26,8 +26,9 @@ enum effort effort_at(size_t index) {
 }
 
 const char *objective_name(size_t index) {
-    static const char *const names[] = {
-        [OBJECTIVE_COST] = "cost", [OBJECTIVE_BOTTLENECK] = "bottleneck"};
+    static const char *const names[] = {[OBJECTIVE_COST] = "cost",
+                                        [OBJECTIVE_BOTTLENECK] = "bottleneck",
+                                        [OBJECTIVE_TIME] = "time"};
     return index < COUNT_OF(names) ? names[index] : NULL;
 }
 

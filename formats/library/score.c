@@ -38,9 +38,12 @@ mapctl_scores *mapctl_score(const mapctl_graph *graph, const mapctl_machine *mac
     const int rc = scores ? score(&graph->input.graph, &machine->machine, cores, mappings, &asked,
                                   &scores->comparison, &err)
                           : error_memory(&err);
-    if (rc == 0) return scores;
-    mapctl_scores_free(scores);
-    return error_export(&err, error);
+    if (rc < 0) {
+        mapctl_scores_free(scores);
+        return error_export(&err, error);
+    }
+    scores->comparison.job = job_time_of(graph);
+    return scores;
 }
 
 double mapctl_scores_figure(const mapctl_scores *scores, int32_t mapping, const char *name) {
@@ -48,12 +51,15 @@ double mapctl_scores_figure(const mapctl_scores *scores, int32_t mapping, const 
     if (mapping < 0 || mapping >= comparison->given || !name) return NAN;
     const struct score *given = &comparison->scores[mapping];
     const struct score *usual = comparison_default(comparison);
+    const bool timed = machine_has_bandwidth(comparison->machine);
     const struct {
         const char *name;
         long double value;
     } figures[] = {
         {"cost", amount_value(given->cost)},
         {"default_cost", amount_value(usual->cost)},
+        {"seconds", timed ? given->prediction.seconds : NAN},
+        {"default_seconds", timed ? usual->prediction.seconds : NAN},
         {"lower_bound", amount_value(comparison->bound)},
         {"busiest_host", amount_value(score_busiest(given))},
         {"default_busiest_host", amount_value(score_busiest(usual))},

@@ -104,7 +104,7 @@ static void write_view(FILE *out, struct drawing *drawing, const struct heatmap 
     char meaning[128];
     snprintf(meaning, sizeof meaning, "Traffic in a cell of %d \u00d7 %d %s", view.span, view.span,
              drawing->nouns.vertices);
-    html_legend(out, most, view.span > 1 ? meaning : "Traffic of a pair");
+    html_legend(out, most, drawing->nouns.unit, view.span > 1 ? meaning : "Traffic of a pair");
 }
 
 /* The rows of the first few blocks that are not empty. */

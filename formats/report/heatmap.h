@@ -16,6 +16,7 @@ struct heatmap {
 /* What vertices and blocks are called. */
 struct heatmap_nouns {
     const char *vertices, *blocks;
+    const char *unit; /* of the weights; may be empty */
 };
 
 /* Draws two orders of one graph side by side, on one scale. Where blocks are too

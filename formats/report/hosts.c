@@ -60,11 +60,12 @@ static void write_host(FILE *out, const struct drawing *drawing, int32_t h) {
     const struct level *frames = drawing->frames;
     const int32_t count = ranks_on(drawing, h), *core = drawing->score->core;
     const int32_t *rank = &drawing->on_core->vertex[first_rank(drawing, h)];
-    html(out, "<section class=host><header><b>%s</b><small>%d rank%s", machine->hosts[h].name,
-         count, count == 1 ? "" : "s");
+    html(out, "<section class=host><header><b title='%s'>%s</b><small>%d rank%s",
+         machine->hosts[h].name, machine->hosts[h].name, count, count == 1 ? "" : "s");
     if (count > MOST_RANKS) html(out, " (%d shown)", MOST_RANKS);
     if (machine->host_count > 1)
-        html(out, ", traffic %s", rounded_text(amount_value(drawing->score->host_traffic[h])).text);
+        html(out, ", traffic %s",
+             traffic_text(drawing->comparison, amount_value(drawing->score->host_traffic[h])).text);
     html(out, "</small></header>\n<div>");
     for (int32_t i = 0; i < count && i < MOST_RANKS; i++) {
         const int32_t v = rank[i];
@@ -118,7 +119,7 @@ int hosts_write(FILE *out, const struct comparison *comparison, const struct mem
         char meaning[128];
         snprintf(meaning, sizeof meaning, "A rank's traffic that leaves its %s",
                  drawing.border->name);
-        html_legend(out, drawing.most, meaning);
+        html_legend(out, drawing.most, traffic_unit(comparison), meaning);
     }
     const int digits = snprintf(NULL, 0, "%d", comparison->graph->n - 1);
     html(out, "<div class=hosts style='--digits:%d'>\n", digits);

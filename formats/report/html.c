@@ -64,11 +64,11 @@ int shade_of(double value, double most) {
     return SHADES - 1 - (int)fmin(log2(most / value), SHADES - 1);
 }
 
-void html_legend(FILE *out, double most, const char *meaning) {
+void html_legend(FILE *out, double most, const char *unit, const char *meaning) {
     if (most == 0) return;
     html(out, "<div class=legend><p>%s</p><div><span><i></i>none</span>", meaning);
     for (int shade = 0; shade < SHADES; shade++)
         html(out, "<span><i class=s%d></i>&le; %s</span>", shade,
-             rounded_text(ldexp(most, shade + 1 - SHADES)).text);
+             rounded_text(ldexp(most, shade + 1 - SHADES), unit).text);
     html(out, "</div></div>\n");
 }

@@ -28,6 +28,6 @@ enum { SHADES = 6 };
 
 /* For a value above 0. */
 int shade_of(double value, double most);
-void html_legend(FILE *out, double most, const char *meaning);
+void html_legend(FILE *out, double most, const char *unit, const char *meaning);
 
 #endif

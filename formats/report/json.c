@@ -4,10 +4,11 @@
 
 #include "formats/partition/summary.h"
 #include "formats/report/report.h"
-#include "formats/report/wording.h"
+#include "formats/report/seconds.h"
 #include "formats/text/json.h"
 
 static const char *const verdict_names[] = {
+    [VERDICT_FASTER] = "gain",         [VERDICT_SLOWER] = "worse",
     [VERDICT_GAIN] = "gain",           [VERDICT_GAIN_OVER_CYCLIC] = "gain",
     [VERDICT_LESS_BUSY] = "less-busy", [VERDICT_NO_GAIN] = "no-gain",
     [VERDICT_WORSE] = "worse",         [VERDICT_NEAR_BOUND] = "near-bound",
@@ -34,6 +35,35 @@ static void write_unquoted(FILE *out, const char *text) {
     fprintf(out, "%s\n", text);
 }
 
+/* Takes both, and returns the object, or NULL if either is. */
+static json_t *with(json_t *object, const char *key, json_t *value) {
+    if (json_object_set_new(object, key, value) == 0) return object;
+    json_decref(object);
+    return NULL;
+}
+
+static json_t *with_prediction(json_t *object, const struct machine *machine,
+                               const struct prediction *prediction) {
+    if (!machine_goes_by_time(machine)) return object;
+    const char *key = machine_has_bandwidth(machine) ? "seconds" : "link_load";
+    object = with(object, key, json_real(prediction->seconds));
+    if (prediction->limit < 0) return with(object, "limiting_link", json_null());
+    return with(object, "limiting_link", json_string(limit_name(machine, prediction).text));
+}
+
+static json_t *with_seconds(json_t *object, const struct comparison *comparison) {
+    if (!machine_has_bandwidth(comparison->machine)) return object;
+    const double first = comparison->scores[0].prediction.seconds;
+    const double usual = comparison_default(comparison)->prediction.seconds;
+    const struct job_time job = comparison->job;
+    object = with(object, "seconds", json_real(first));
+    object = with(object, "default_seconds", json_real(usual));
+    if (job.wall == 0 || job.in_mpi == 0) return object;
+    object = with(object, "wall_seconds", json_real(job.wall));
+    object = with(object, "mpi_seconds", json_real(job.in_mpi));
+    return with(object, "saved_seconds", json_real(seconds_saved(job, usual, first)));
+}
+
 static json_t *score_json(const struct comparison *comparison, const struct score *score) {
     const struct machine *machine = comparison->machine;
     json_t *levels = json_array();
@@ -45,9 +75,11 @@ static json_t *score_json(const struct comparison *comparison, const struct scor
                               amount_json(score->traffic[l]), "crossing", amount_json(crossing),
                               "crossing_share", amount_share(crossing, comparison->total)));
     }
-    return json_pack("{ss so ss so so}", "name", score->name, "cost", amount_json(score->cost),
-                     "busiest_host", machine->hosts[score->busiest_host].name,
-                     "busiest_host_traffic", amount_json(score_busiest(score)), "levels", levels);
+    json_t *object =
+        json_pack("{ss so ss so so}", "name", score->name, "cost", amount_json(score->cost),
+                  "busiest_host", machine->hosts[score->busiest_host].name, "busiest_host_traffic",
+                  amount_json(score_busiest(score)), "levels", levels);
+    return with_prediction(object, machine, &score->prediction);
 }
 
 static json_t *comparison_json(const struct comparison *comparison) {
@@ -83,7 +115,7 @@ static int write_object(FILE *out, json_t *object, struct error *err) {
 }
 
 int comparison_write_json(FILE *out, const struct comparison *comparison, struct error *err) {
-    return write_object(out, comparison_json(comparison), err);
+    return write_object(out, with_seconds(comparison_json(comparison), comparison), err);
 }
 
 int partition_write_json(FILE *out, const struct partition_metrics *metrics, struct error *err) {

@@ -1,16 +1,34 @@
-/* The page about mappings. Its tables hold all of them, and its pictures the cheapest. */
+/* The page about mappings. Its tables hold all of them, and its pictures the best. */
 #include "core/base/memory.h"
 #include "formats/report/heatmap.h"
 #include "formats/report/hosts.h"
 #include "formats/report/html.h"
-#include "formats/report/wording.h"
+#include "formats/report/links.h"
+#include "formats/report/seconds.h"
 
 enum { HEAVIEST_PAIRS = 10 };
 
-static void write_change(FILE *out, const char *title, struct amount before, struct amount after) {
+/* How the page writes one kind of figure. */
+typedef struct amount_text figure_text(const struct comparison *comparison, long double value);
+
+static struct amount_text cost_text(const struct comparison *comparison, long double cost) {
+    (void)comparison;
+    return rounded_text(cost, "");
+}
+
+static struct amount_text time_text(const struct comparison *comparison, long double time) {
+    return predicted_text(comparison->machine, (double)time);
+}
+
+static const char *time_title(const struct machine *machine) {
+    return machine_has_bandwidth(machine) ? "Predicted time" : "Busiest link";
+}
+
+static void write_change(FILE *out, const struct comparison *comparison, const char *title,
+                         figure_text *text, struct amount before, struct amount after) {
     char remark[128];
-    snprintf(remark, sizeof remark, "from %s to %s", rounded_text(amount_value(before)).text,
-             rounded_text(amount_value(after)).text);
+    snprintf(remark, sizeof remark, "from %s to %s", text(comparison, amount_value(before)).text,
+             text(comparison, amount_value(after)).text);
     html_tile(out, title, change_text(before, after).text, remark);
 }
 
@@ -20,15 +38,22 @@ static void write_headline(FILE *out, const struct comparison *comparison) {
     const struct score *after = &comparison->scores[comparison->best];
     html(out, "<p>Ranks: %d &middot; hosts: %d &middot; cores: %d &middot; traffic: %s</p>\n",
          comparison->graph->n, machine->host_count, machine->tree.leaves,
-         rounded_text(amount_value(comparison->total)).text);
-    html(out, "<p class=verdict>%s</p>\n<div class=tiles>\n", verdict_sentence(comparison).text);
-    write_change(out, "Cost", before->cost, after->cost);
+         traffic_text(comparison, amount_value(comparison->total)).text);
+    html(out, "<p class=verdict>%s %s</p>\n<div class=tiles>\n", verdict_sentence(comparison).text,
+         comparison_saving(comparison).text);
+    if (machine_goes_by_time(machine))
+        write_change(out, comparison, time_title(machine), time_text, time_of(before),
+                     time_of(after));
+    write_change(out, comparison, "Cost", cost_text, before->cost, after->cost);
     if (machine->host_level >= 0) {
-        write_change(out, "Traffic between hosts", score_crossing(before, machine->host_level),
+        write_change(out, comparison, "Traffic between hosts", traffic_text,
+                     score_crossing(before, machine->host_level),
                      score_crossing(after, machine->host_level));
-        write_change(out, "Busiest host", score_busiest(before), score_busiest(after));
+        write_change(out, comparison, "Busiest host", traffic_text, score_busiest(before),
+                     score_busiest(after));
     }
-    html_tile(out, "Lower bound on the cost", rounded_text(amount_value(comparison->bound)).text,
+    html_tile(out, "Lower bound on the cost",
+              rounded_text(amount_value(comparison->bound), "").text,
               "proven; may be out of reach");
     html(out, "</div>\n");
 }
@@ -57,8 +82,9 @@ static int write_matrices(FILE *out, const struct comparison *comparison,
          "<h2>Who talks to whom</h2>\n<p>Rows and columns are ranks in the order of their cores. "
          "Traffic in an orange square stays in one %s; the rest has to leave it.</p>\n",
          block);
-    const int rc = heatmaps_write(out, comparison->graph, maps,
-                                  (struct heatmap_nouns){"ranks", blocks_name}, err);
+    const int rc =
+        heatmaps_write(out, comparison->graph, maps,
+                       (struct heatmap_nouns){"ranks", blocks_name, traffic_unit(comparison)}, err);
     free(first);
     return rc;
 }
@@ -69,7 +95,7 @@ static struct amount cost_of(const struct score *score) {
 
 /* A row whose bars are in proportion to its largest figure. */
 static void write_amounts(FILE *out, const struct comparison *comparison, const char *title,
-                          struct amount (*figure)(const struct score *)) {
+                          struct amount (*figure)(const struct score *), figure_text *text) {
     const struct score *scores = comparison->scores, *end = scores + comparison->shown;
     struct amount most = {0};
     for (const struct score *score = scores; score < end; score++)
@@ -77,7 +103,7 @@ static void write_amounts(FILE *out, const struct comparison *comparison, const 
     html(out, "<tr><th>%s</th>", title);
     for (const struct score *score = scores; score < end; score++)
         html_bar_cell(out, amount_share(figure(score), most),
-                      rounded_text(amount_value(figure(score))).text);
+                      text(comparison, amount_value(figure(score))).text);
     html(out, "</tr>\n");
 }
 
@@ -91,7 +117,7 @@ static void write_levels(FILE *out, const struct comparison *comparison) {
     html(out, "</tr>\n");
     for (int l = 0; l < levels_shown(comparison); l++) {
         html(out, "<tr><th>Leaves its %s <small>distance %s</small></th>", tree->level[l].name,
-             rounded_text(tree->level[l].distance).text);
+             rounded_text(tree->level[l].distance, "").text);
         for (int i = 0; i < columns; i++) {
             const struct amount crossing = score_crossing(&comparison->scores[i], l);
             html_bar_cell(out, amount_share(crossing, comparison->total),
@@ -100,8 +126,10 @@ static void write_levels(FILE *out, const struct comparison *comparison) {
         html(out, "</tr>\n");
     }
     if (comparison->machine->host_count > 1)
-        write_amounts(out, comparison, "Busiest host", score_busiest);
-    write_amounts(out, comparison, "Cost", cost_of);
+        write_amounts(out, comparison, "Busiest host", score_busiest, traffic_text);
+    write_amounts(out, comparison, "Cost", cost_of, cost_text);
+    if (machine_goes_by_time(comparison->machine))
+        write_amounts(out, comparison, time_title(comparison->machine), time_of, time_text);
     html(out, "</table></div>\n<p><small>%s</small></p>\n", bound_sentence(comparison).text);
 }
 
@@ -151,7 +179,7 @@ static void write_pairs(FILE *out, const struct subject *subject,
         }
         const int parting = tree_parting(&machine->tree, core[pair->rank[0]], core[pair->rank[1]]);
         html(out, "<td>%s</td>", machine->tree.level[parting].name);
-        html_bar_cell(out, pair->weight / top->weight, rounded_text(pair->weight).text);
+        html_bar_cell(out, pair->weight / top->weight, traffic_text(comparison, pair->weight).text);
         html(out, "</tr>\n");
     }
     html(out, "</table></div>\n");
@@ -170,6 +198,7 @@ int comparison_write_page(FILE *out, const struct subject *subject,
     html_begin(out, "Placement", subject);
     write_headline(out, comparison);
     rc = write_matrices(out, comparison, on_core, err);
+    if (rc == 0) rc = links_write(out, comparison, err);
     if (rc < 0) goto done;
     write_levels(out, comparison);
     write_pairs(out, subject, comparison);

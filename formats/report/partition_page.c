@@ -9,12 +9,12 @@ enum { MOST_COLUMNS = 128, CHART_WIDTH = 1000, CHART_HEIGHT = 160 };
 static void write_headline(FILE *out, const struct graph *graph,
                            const struct partition_metrics *metrics) {
     html(out, "<p>Vertices: %d &middot; clusters: %d &middot; traffic: %s</p>\n<div class=tiles>\n",
-         graph->n, metrics->parts, rounded_text(amount_value(metrics->total)).text);
+         graph->n, metrics->parts, rounded_text(amount_value(metrics->total), "").text);
     char figure[32], remark[96];
     snprintf(remark, sizeof remark, "%s of all traffic",
              share_text(metrics->cut, metrics->total).text);
-    html_tile(out, "Cut", rounded_text(amount_value(metrics->cut)).text, remark);
-    html_tile(out, "Volume", rounded_text(metrics->volume).text, "vertex copies to send");
+    html_tile(out, "Cut", rounded_text(amount_value(metrics->cut), "").text, remark);
+    html_tile(out, "Volume", rounded_text(metrics->volume, "").text, "vertex copies to send");
     snprintf(figure, sizeof figure, "%.3f", metrics->balance);
     html_tile(out, "Balance", figure, "1 is perfect");
     snprintf(figure, sizeof figure, "%d", metrics->most_neighbours);
@@ -72,7 +72,7 @@ int partition_write_page(FILE *out, const struct subject *subject, const struct 
         {.caption = "In the order of the input"},
         {"In cluster order", members.vertex, members.first, metrics->parts}};
     const int rc =
-        heatmaps_write(out, graph, maps, (struct heatmap_nouns){"vertices", "clusters"}, err);
+        heatmaps_write(out, graph, maps, (struct heatmap_nouns){"vertices", "clusters", ""}, err);
     members_free(&members);
     write_sizes(out, metrics);
     html_end(out);

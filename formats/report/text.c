@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "formats/report/report.h"
-#include "formats/report/wording.h"
+#include "formats/report/seconds.h"
 
 enum { SHARE_WIDTH = 6 };
 
@@ -29,6 +29,25 @@ static void write_row(FILE *out, const struct comparison *comparison, const stru
     fputc('\n', out);
 }
 
+static void write_times(FILE *out, const struct comparison *comparison, int name_width) {
+    const struct machine *machine = comparison->machine;
+    const struct score *scores = comparison->scores;
+    fprintf(out, "\n%-*s  %14s  vs default  limited by\n", name_width, "mapping",
+            machine_has_bandwidth(machine) ? "predicted time" : "link load");
+    for (const struct score *score = scores; score < scores + comparison->shown; score++)
+        fprintf(out, "%-*s  %14s  %10s  %s\n", name_width, score->name,
+                predicted_text(machine, score->prediction.seconds).text,
+                change_text(time_of(comparison_default(comparison)), time_of(score)).text,
+                limit_name(machine, &score->prediction).text);
+}
+
+static void write_verdict(FILE *out, const struct comparison *comparison) {
+    const struct sentence saving = comparison_saving(comparison);
+    fprintf(out, "\n%s\n", verdict_sentence(comparison).text);
+    if (saving.text[0]) fprintf(out, "%s\n", saving.text);
+    fprintf(out, "%s\n", bound_sentence(comparison).text);
+}
+
 void comparison_write_text(FILE *out, const struct comparison *comparison) {
     const struct machine *machine = comparison->machine;
     const int rows = comparison->shown;
@@ -44,7 +63,10 @@ void comparison_write_text(FILE *out, const struct comparison *comparison) {
     fprintf(out, "%-*s  %*s  vs default", widths.name, "mapping", widths.cost, "cost");
     for (int l = 0; l < levels_shown(comparison); l++)
         fprintf(out, "  %*s", SHARE_WIDTH, machine->tree.level[l].name);
-    fputs(machine->host_count > 1 ? "  busiest host\n" : "\n", out);
+    if (machine->host_count > 1)
+        fputs(machine_has_bandwidth(machine) ? "  busiest host (bytes)" : "  busiest host", out);
+    fputc('\n', out);
     for (int i = 0; i < rows; i++) write_row(out, comparison, &comparison->scores[i], widths);
-    fprintf(out, "\n%s\n%s\n", verdict_sentence(comparison).text, bound_sentence(comparison).text);
+    if (machine_goes_by_time(machine)) write_times(out, comparison, widths.name);
+    write_verdict(out, comparison);
 }

@@ -6,13 +6,22 @@
 
 #include "core/base/memory.h"
 
-struct amount_text rounded_text(long double value) {
-    static const char *const prefixes[] = {"", " k", " M", " G", " T", " P", " E"};
+struct amount_text rounded_text(long double value, const char *unit) {
+    static const char *const prefixes[] = {"", "k", "M", "G", "T", "P", "E"};
     size_t prefix = 0;
     for (; value >= 999.5 && prefix + 1 < COUNT_OF(prefixes); prefix++) value /= 1000;
     struct amount_text out;
-    snprintf(out.text, sizeof out.text, "%.3Lg%s", value, prefixes[prefix]);
+    snprintf(out.text, sizeof out.text, "%.3Lg%s%s%s", value, prefix || *unit ? " " : "",
+             prefixes[prefix], unit);
     return out;
+}
+
+const char *traffic_unit(const struct comparison *comparison) {
+    return machine_has_bandwidth(comparison->machine) || comparison->job.wall > 0 ? "B" : "";
+}
+
+struct amount_text traffic_text(const struct comparison *comparison, long double traffic) {
+    return rounded_text(traffic, traffic_unit(comparison));
 }
 
 struct amount_text share_text(struct amount part, struct amount whole) {
@@ -45,7 +54,7 @@ int levels_shown(const struct comparison *comparison) {
     return depth ? depth - 1 : 0;
 }
 
-PRINTF_LIKE(1, 2) static struct sentence sentence(const char *format, ...) {
+struct sentence sentence(const char *format, ...) {
     struct sentence out;
     va_list arguments;
     va_start(arguments, format);
@@ -65,7 +74,16 @@ struct sentence verdict_sentence(const struct comparison *comparison) {
     const struct score *best = &comparison->scores[comparison->best];
     const struct score *usual = comparison_default(comparison);
     const struct score *cyclic = comparison_cyclic(comparison);
+    const char *waited_for = machine_has_bandwidth(comparison->machine)
+                                 ? "predicted communication time"
+                                 : "load on the busiest link";
     switch (comparison->verdict) {
+    case VERDICT_FASTER:
+        return sentence("%s takes %.1f%% off the default order's %s.", best->name,
+                        percent_less(time_of(usual), time_of(best)), waited_for);
+    case VERDICT_SLOWER:
+        return sentence("%s will not help: the default order has %.1f%% less %s.", best->name,
+                        percent_less(time_of(best), time_of(usual)), waited_for);
     case VERDICT_GAIN:
         return sentence("%s costs %.1f%% less than the default order.%s", best->name,
                         percent_less(usual->cost, best->cost),
