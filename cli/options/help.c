@@ -35,8 +35,8 @@ static void print_option(FILE *out, const struct option *option) {
 }
 
 void help_command(FILE *out, const struct command *command) {
-    fprintf(out, "usage: mapctl %s [OPTION]... %s\n\n%s.\n\n", command->name, command->operands,
-            command->summary);
+    fprintf(out, "usage: %s %s [OPTION]... %s\n\n%s.\n\n", command_program(command), command->name,
+            command->operands, command->summary);
     if (command->operand_choices) {
         fprintf(out, "%s:", command->operands);
         print_names(out, command->operand_choices, ", ");
@@ -44,5 +44,9 @@ void help_command(FILE *out, const struct command *command) {
     }
     for (size_t i = 0; command_option(command, i); i++)
         print_option(out, command_option(command, i));
-    fprintf(out, "\nexample:\n  %s\n\nSee 'man mapctl-%s'.\n", command->example, command->name);
+    fprintf(out, "\nexample:\n  %s\n\n", command->example);
+    if (command->program)
+        fprintf(out, "See 'man %s'.\n", command->program);
+    else
+        fprintf(out, "See 'man mapctl-%s'.\n", command->name);
 }

@@ -88,7 +88,8 @@ static const struct option *find_option(const struct command *command, const cha
         return by_letter;
     }
     error_fill(err, true, NULL, 0, NULL, "unknown option '%s'", word);
-    error_hint(err, "did you mean --%s? See 'mapctl %s --help'", nearest.name, command->name);
+    error_hint(err, "did you mean --%s? See '%s %s --help'", nearest.name, command_program(command),
+               command->name);
     return NULL;
 }
 
@@ -111,8 +112,8 @@ static int parse_option(struct call *call, char **words, struct error *err) {
 static int check_operands(const struct call *call, struct error *err) {
     const struct command *command = call->command;
     char usage[200];
-    snprintf(usage, sizeof usage, "usage: mapctl %s [OPTION]... %s", command->name,
-             command->operands);
+    snprintf(usage, sizeof usage, "usage: %s %s [OPTION]... %s", command_program(command),
+             command->name, command->operands);
     if (call->operand_count > command->max_operands)
         return error_usage(err, usage, "unexpected argument '%s'",
                            call->operands[command->max_operands]);

@@ -38,6 +38,7 @@ struct option {
 struct call;
 
 struct command {
+    const char *program; /* NULL for mapctl itself */
     const char *name;
     const char *operands; /* as in the usage line: "[GRAPH]" */
     const char *summary, *example;
@@ -49,6 +50,10 @@ struct command {
     /* Returns the exit status, or -1 with *err filled. */
     int (*run)(const struct call *call, struct error *err);
 };
+
+static inline const char *command_program(const struct command *command) {
+    return command->program ? command->program : "mapctl";
+}
 
 struct given {
     const struct option *option;
