@@ -3,6 +3,7 @@
 
 #include "cli/commands/commands.h"
 #include "cli/console.h"
+#include "cli/files/clashes.h"
 #include "cli/files/folder.h"
 #include "cli/files/input.h"
 #include "cli/files/output.h"
@@ -36,7 +37,8 @@ static const struct option partition_options[] = {
     {"ignore-vertex-weights", OPTION_FLAG, .help = "balance the numbers of vertices instead"},
     {"keep-inter-cluster-edges", OPTION_FLAG, .help = "write the cut edges too"},
     {"format", OPTION_CHOICE, .help = "what to write", .choices = format_name},
-    {"out-dir", OPTION_FILE, "DIR", .help = "export each cluster as a graph into DIR"},
+    {"out-dir", OPTION_FILE, "DIR", "export each cluster as a graph into DIR",
+     .use = WRITES_FOLDER},
     {"array-format", OPTION_CHOICE, .help = "of the files in DIR", .choices = array_format_name},
     {"halo", OPTION_INTEGER, "HOPS", "also export the vertices this near to each cluster",
      .max = MAX_VERTICES},
@@ -163,7 +165,10 @@ static int write_outputs(struct job *job, struct error *err) {
                                   .notes = &call->notes};
     if (folder && folder_write(folder, write_export, job, err) < 0) return -1;
     if (folder && !call_has(call, "format") && !call_has(call, "output")) return 0;
-    return output_write(call_text(call, "output"), write_result, job, err);
+    const char *output = call_text(call, "output");
+    if (folder && output && folder_holds(folder, output))
+        return error_usage(err, "give -o another name", "'%s' is a file of the export", output);
+    return output_write(output, write_result, job, err);
 }
 
 static void summarise(const struct job *job) {
