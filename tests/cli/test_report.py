@@ -3,6 +3,7 @@
 import os
 import random
 import re
+from html import unescape
 from html.parser import HTMLParser
 
 from harness import Case, needs
@@ -10,14 +11,30 @@ from harness import Case, needs
 HOSTILE = "<img/src=x/onerror=document.title=1>&amp'"
 
 
+def texts(markup):
+    return [unescape(text.strip()) for text in re.split(r"<[^>]*>", markup) if text.strip()]
+
+
 class Page(HTMLParser):
-    """The tags in order, the text, and the shade of each drawn cell of each heat map."""
+    """The tags in order, the shade of each drawn cell of each heat map, and the text: all of it, by
+    table row, by host, and by headline figure."""
 
     def __init__(self, source):
         super().__init__()
         self.tags, self.words, self.maps, self.outlines = [], [], [], []
         self.feed(source)
         self.text = " ".join(" ".join(self.words).split())
+        self.rows = [texts(row) for row in re.findall(r"(?s)<tr>(.*?)</tr>", source)]
+        self.hosts = {
+            texts(head)[0]: [int(rank) for rank in texts(body)]
+            for head, body in re.findall(r"(?s)class=host>(.*?)</header>(.*?)</section>", source)
+        }
+        tiles = re.search(r'(?s)class="?tiles"?>(.*?)<h2>', source)[1].split("</div>")
+        self.tiles = {words[0]: words[1:] for words in map(texts, tiles) if words}
+        self.links = [
+            [float(height) for height in re.findall(r"height:([\d.]+)%", chart)]
+            for chart in re.findall(r"class=links>(.*?)</div>", source)
+        ]
 
     def handle_starttag(self, tag, attributes):
         attributes = dict(attributes)
@@ -63,14 +80,13 @@ class Report(Case):
         after = symmetric({(0, 1): 5, (2, 3): 5, (0, 2): 0, (1, 3): 0})
         self.assertEqual(page.maps, [before, after])
         self.assertEqual(page.outlines, [[0, 2], [0, 2]])
-        for text in (
-            "Busiest host -99.9% from 18 k to 2",
-            "Traffic 0 a core 0 1 b core 0 host 1 2 a core 1 3 b core 1 host 1 The machine",
-            "a 2 ranks, traffic 2 0 2 b 2 ranks, traffic 2 1 3",
-            "<0.1% >99.9% <0.1%",
-            "≤ 9 k",
-        ):
-            self.assertIn(text, page.text)
+        self.assertEqual(page.tiles["Busiest host"], ["-99.9%", "from 18 k to 2"])
+        self.assertEqual(page.hosts, {"a": [0, 2], "b": [1, 3]})
+        rows = {row[0]: row[1:] for row in page.rows}
+        self.assertEqual(rows["Leaves its host"][1:], ["<0.1%", ">99.9%", "<0.1%"])
+        self.assertEqual(rows["0"], ["a", "core 0", "1", "b", "core 0", "host", "1"])
+        self.assertEqual(rows["2"], ["a", "core 1", "3", "b", "core 1", "host", "1"])
+        self.assertEqual(page.links, [[100] * 4, [0.01] * 4])
 
     def test_one_host_and_one_core(self):
         page = self.report(*self.small(), "--topology", "package:2 core:2 pu:1")
@@ -90,7 +106,7 @@ class Report(Case):
             "core:1 pu:1",
             "--oversubscribe",
         )
-        self.assertIn("localhost 4 ranks 0 1 2 3", page.text)
+        self.assertEqual(page.hosts, {"localhost": [0, 1, 2, 3]})
 
     def test_a_partition(self):
         page = self.report(self.small()[0], "--parts", self.write("p", "1\n0\n1\n1\n"))

@@ -4,6 +4,7 @@ import os
 import re
 
 from harness import MAPCTL, ROOT, Case, needs
+from shown import assert_like
 from traffic import SYSTEM_MPI
 
 README = (ROOT / "README.md").read_text()
@@ -18,7 +19,7 @@ class Readme(Case):
 
     def test_the_first_example_prints_what_it_shows(self):
         command, shown = re.search(r"(?ms)^\$ (.*?)\n(.*?)^```", README).groups()
-        self.assertEqual(self.execute("sh", "-c", command, env=self.env).stderr, shown)
+        assert_like(self, self.execute("sh", "-c", command, env=self.env).stderr, shown)
 
     @needs("mpicc.openmpi", "mpirun.openmpi")
     def test_the_job_script(self):

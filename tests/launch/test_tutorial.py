@@ -4,12 +4,8 @@ import os
 import re
 
 from harness import MAPCTL, ROOT, Case, needs
+from shown import assert_like
 from traffic import SYSTEM_MPI
-
-
-def without_bound(text):
-    """The search for the lower bound follows the last bits of the C library's exp()."""
-    return re.sub(r"less than \d+, so at most \d%", "", text)
 
 
 class Tutorial(Case):
@@ -27,5 +23,5 @@ class Tutorial(Case):
         self.assertEqual(len(steps), 6)
         for command, shown in steps:
             printed = self.execute("sh", "-c", command, env=environment).stdout
-            self.assertEqual(without_bound(printed), without_bound(shown), command)
+            assert_like(self, printed, shown)
         self.assertIn("After: job.map", (self.folder / "job.html").read_text())

@@ -1,0 +1,14 @@
+"""Compares what a command prints with what a page of the docs shows."""
+
+import re
+
+NUMBER = re.compile(r"\d+(?:\.\d+)?")
+
+
+def assert_like(case, printed, shown):
+    """The same words, and figures within 3% or one unit, which leaves a search room to change."""
+    case.assertEqual(NUMBER.sub("N", printed).split(), NUMBER.sub("N", shown).split())
+    for got, said in zip(NUMBER.findall(printed), NUMBER.findall(shown), strict=True):
+        case.assertAlmostEqual(
+            float(got), float(said), delta=max(0.03 * float(said), 1), msg=printed
+        )
