@@ -6,8 +6,8 @@
 #include "cli/console.h"
 #include "cli/files/clashes.h"
 #include "cli/files/output.h"
+#include "cli/metis/child.h"
 #include "cli/options/help.h"
-#include "core/partition/metis.h"
 #include "formats/cluster/yaml.h"
 #include "formats/machine/hwloc.h"
 

@@ -7,6 +7,7 @@
 #include "cli/files/folder.h"
 #include "cli/files/input.h"
 #include "cli/files/output.h"
+#include "cli/metis/child.h"
 #include "cli/options/search.h"
 #include "core/base/limits.h"
 #include "core/base/memory.h"
@@ -53,6 +54,7 @@ struct job {
     struct graph graph; /* borrows the input's arrays, or `no_edges` */
     struct graph no_edges;
     double *share;
+    int32_t *first_cut;
     struct partition_problem problem;
     mapctl_parts *parts;
     struct partition_output output;
@@ -125,7 +127,15 @@ static int read_input(struct job *job, struct error *err) {
     return 0;
 }
 
+/* The library cannot guard itself against METIS, so the command calls it. */
+static int ask_metis(struct job *job, struct error *err) {
+    job->problem.first_cut = job->first_cut = array_new(job->graph.n, sizeof *job->first_cut);
+    job->problem.search.seed = (uint64_t)call_integer(job->call, "seed", 0);
+    return job->first_cut ? metis_bisect(&job->problem, job->first_cut, err) : error_memory(err);
+}
+
 static int solve(struct job *job, struct error *err) {
+    if (job->method->takes_first_cut && ask_metis(job, err) < 0) return -1;
     struct progress progress;
     mapctl_options options = search_begin(job->call, &progress);
     options.method = job->method;
@@ -197,6 +207,7 @@ static int run_partition(const struct call *call, struct error *err) {
     graph_free(&job.no_edges);
     graph_input_free(&job.input);
     free(job.share);
+    free(job.first_cut);
     return rc;
 }
 

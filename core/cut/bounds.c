@@ -3,14 +3,17 @@
 #include <math.h>
 
 #include "core/base/memory.h"
+#include "core/cut/volume.h"
 
 /* A fifth less on the busiest link is worth 1% of the cost. */
 #define BUSIEST_POWER 0.05
 
 int64_t *bounds_loads(const struct bounds *bounds, const struct cut_graph *graph,
                       const int32_t *part) {
-    int64_t *load = array_new(bounds->parts, sizeof *load);
-    for (int32_t v = 0; load && v < graph->n; v++) load[part[v]] += graph->size[v];
+    int64_t *load = array_new(bounds_at(bounds, 0, 1 + graph->extra_kinds), sizeof *load);
+    for (int32_t kind = 0; load && kind <= graph->extra_kinds; kind++)
+        for (int32_t v = 0; v < graph->n; v++)
+            load[bounds_at(bounds, part[v], kind)] += vertex_size(graph, v, kind);
     return load;
 }
 
@@ -37,6 +40,7 @@ double bounds_cost(const struct bounds *bounds, const struct cut_graph *graph,
 
 bool bounds_score(const struct bounds *bounds, const struct cut_graph *graph, const int32_t *part,
                   double *score) {
+    if (bounds->volume_weight) return volume_cost(graph, bounds, part, score);
     *score = bounds_cost(bounds, graph, part);
     if (!bounds->linked) return true;
     int64_t *traffic = array_new(bounds->parts, sizeof *traffic), busiest = 0;

@@ -8,25 +8,41 @@
 
 struct bounds {
     int32_t parts;
-    const int64_t *least, *most; /* per part: the bounds on the sum of its vertices' sizes */
-    /* With a slot per part, and a last level that parts them all at distance 1. NULL: every cut
+    const int64_t *least, *most; /* on a part's load, the sum of its sizes: by kind, then by part */
+    /* With a leaf per part, and a last level that parts them all at distance 1. NULL: every cut
      * edge costs its weight. */
     const struct tree *tree;
     const struct search *search; /* asked only whether time is up */
     bool linked;                 /* each part has a link of its own to the network */
+    bool connected;              /* each part is in one piece */
+    bool filled;                 /* no part is empty */
+    /* If not NULL, only these lower bounds have to hold, and the search aims at `least`. */
+    const int64_t *required_least;
+    /* If not 0, the cost is this many times the communication volume, in place of the cut. */
+    int32_t volume_weight;
 };
+
+static inline size_t bounds_at(const struct bounds *bounds, int32_t part, int32_t kind) {
+    return (size_t)kind * bounds->parts + part;
+}
 
 static inline double bounds_distance(const struct bounds *bounds, int32_t a, int32_t b) {
     return bounds->tree ? tree_distance(bounds->tree, a, b) : a != b;
 }
 
-/* How far a load lies above (positive) or below (negative) a part's bounds. */
-static inline int64_t bounds_excess(const struct bounds *bounds, int32_t part, int64_t load) {
-    if (load > bounds->most[part]) return load - bounds->most[part];
-    return load < bounds->least[part] ? load - bounds->least[part] : 0;
+struct load_range {
+    int64_t least, most;
+};
+
+/* What part a may hold, if it shares a load of `total` with part b. */
+static inline struct load_range bounds_of_pair(const struct bounds *bounds, int32_t a, int32_t b,
+                                               int64_t total) {
+    const int64_t least = total - bounds->most[b], most = total - bounds->least[b];
+    return (struct load_range){least > bounds->least[a] ? least : bounds->least[a],
+                               most < bounds->most[a] ? most : bounds->most[a]};
 }
 
-/* Each part's load, for free(); NULL when memory runs out. */
+/* The loads, laid out as the bounds are, for free(); NULL when memory runs out. */
 int64_t *bounds_loads(const struct bounds *bounds, const struct cut_graph *graph,
                       const int32_t *part);
 

@@ -1,3 +1,5 @@
+/* Each vertex that is still alone joins the neighbour that it talks to most. Heavy edges vanish
+ * inside the coarse vertices, so any cut of the coarse graph is a fair cut of the fine one. */
 #include "core/cut/coarsen.h"
 
 #include "core/base/memory.h"
@@ -5,15 +7,25 @@
 /* Vertices take turns in random order within windows, which keeps memory accesses local. */
 enum { WINDOW = 1024 };
 
+/* A level has to lose one in so many vertices. */
+enum { LEAST_SHRINKAGE = 5 };
+
 struct joining {
     const struct cut_graph *graph;
-    const int32_t *label;
-    int32_t *leader; /* of each vertex's cluster; -1 while it is alone */
-    float *size;     /* of a leader's cluster, or of a vertex that is alone */
+    const int32_t *part, *mate;
+    bool restricted; /* by those, or by fixed vertices */
+    int32_t *leader; /* of each vertex's group; -1 while it is alone */
+    float *size;     /* of a leader's group, or of a vertex that is alone */
     float largest;
 };
 
-/* The neighbour with the heaviest edge for its cluster's size, give or take an eighth, so that no
+static inline bool may_join(const struct joining *job, int32_t u, int32_t v) {
+    const int32_t *part = job->part, *mate = job->mate, *fixed = job->graph->fixed;
+    return (!part || part[u] == part[v]) & (!mate || mate[u] == mate[v]) &
+           (!fixed || fixed[u] == fixed[v]);
+}
+
+/* The neighbour with the heaviest edge for its group's size, raised by up to a quarter, so that no
  * two runs are alike. -1 if none has room. */
 static int32_t best_partner(const struct joining *job, int32_t v, struct rng *rng) {
     const struct cut_graph *graph = job->graph;
@@ -25,8 +37,7 @@ static int32_t best_partner(const struct joining *job, int32_t v, struct rng *rn
         const int32_t u = graph->to[e];
         const float other = job->size[job->leader[u] < 0 ? u : job->leader[u]];
         noise = noise * 1664525 + 1013904223;
-        const bool fits =
-            (own + other <= job->largest) & (!job->label || job->label[u] == job->label[v]);
+        const bool fits = (own + other <= job->largest) & (!job->restricted || may_join(job, u, v));
         const float rating =
             (float)(graph->weight[e] & -fits) * (float)(1024 + (noise >> 24)) / (other + 0.01F);
         partner = rating > best ? u : partner;
@@ -57,12 +68,17 @@ static void join(struct joining *job, struct rng *rng) {
     }
 }
 
-bool coarsen(const struct cut_graph *fine, const int32_t *label, int64_t largest, struct rng *rng,
-             struct coarse *out) {
+bool coarsen(const struct cut_graph *fine, const int32_t *part, const int32_t *mate,
+             int64_t largest, struct rng *rng, struct coarse *out) {
     const int32_t n = fine->n;
     *out = (struct coarse){.vertex = array_new(n, sizeof *out->vertex)};
-    struct joining job = {fine, label, array_new(n, sizeof *job.leader),
-                          array_new(n, sizeof *job.size), (float)largest};
+    struct joining job = {fine,
+                          part,
+                          mate,
+                          part || fine->fixed,
+                          array_new(n, sizeof *job.leader),
+                          array_new(n, sizeof *job.size),
+                          (float)largest};
     bool ok = out->vertex && job.leader && job.size;
     int32_t count = 0;
     if (ok) {
@@ -74,10 +90,13 @@ bool coarsen(const struct cut_graph *fine, const int32_t *label, int64_t largest
     }
     free(job.leader);
     free(job.size);
-    if (ok && count < n - n / 5) {
+    if (ok && count < n - n / LEAST_SHRINKAGE) {
         out->part = array_new(count, sizeof *out->part);
-        ok = out->part && cut_graph_contract(fine, out->vertex, count, &out->graph);
-        for (int32_t v = 0; ok && label && v < n; v++) out->part[out->vertex[v]] = label[v];
+        out->mate = mate ? array_new(count, sizeof *out->mate) : NULL;
+        ok = out->part && (out->mate || !mate) &&
+             cut_graph_contract(fine, out->vertex, count, &out->graph);
+        for (int32_t v = 0; ok && part && v < n; v++) out->part[out->vertex[v]] = part[v];
+        for (int32_t v = 0; ok && mate && v < n; v++) out->mate[out->vertex[v]] = mate[v];
     }
     if (!ok) coarse_free(out);
     return ok;
@@ -91,5 +110,6 @@ void coarse_free(struct coarse *coarse) {
     cut_graph_free(&coarse->graph);
     free(coarse->vertex);
     free(coarse->part);
+    free(coarse->mate);
     *coarse = (struct coarse){0};
 }

@@ -1,4 +1,4 @@
-/* Smaller graphs of the same shape, on which one move shifts a whole cluster of vertices. */
+/* Smaller graphs of the same shape, on which one move shifts many vertices. */
 #ifndef MAPCTL_CORE_CUT_COARSEN_H
 #define MAPCTL_CORE_CUT_COARSEN_H
 
@@ -8,17 +8,17 @@
 /* {0} may be freed. */
 struct coarse {
     struct cut_graph graph;
-    int32_t *vertex; /* the coarse vertex of each fine one */
-    int32_t *part;   /* of each coarse vertex */
+    int32_t *vertex;      /* the coarse vertex of each fine one */
+    int32_t *part, *mate; /* of each coarse vertex */
 };
 
-/* Joins vertices along heavy edges into clusters of at most `largest` in size. With `label`, only
- * vertices of one label join, and out->part holds the clusters' labels. Where too few join to be
- * worth a level, out->graph.n is 0. */
-bool coarsen(const struct cut_graph *fine, const int32_t *label, int64_t largest, struct rng *rng,
-             struct coarse *out);
+/* Joins vertices along heavy edges into coarse ones of at most `largest` in size. Where `part` and
+ * `mate` are not NULL, only vertices that both partitions keep together join, and *out has the
+ * coarse partitions. Where too few join to be worth a level, out->graph.n is 0. */
+bool coarsen(const struct cut_graph *fine, const int32_t *part, const int32_t *mate,
+             int64_t largest, struct rng *rng, struct coarse *out);
 
-/* Gives each of the n fine vertices its cluster's part. */
+/* Gives each of the n fine vertices its coarse vertex's part. */
 void coarse_project(const struct coarse *coarse, int32_t n, int32_t *part);
 
 void coarse_free(struct coarse *coarse);

@@ -1,28 +1,29 @@
 #include "core/cut/cut_graph.h"
 
-#include <math.h>
-#include <string.h>
-
 #include "core/base/memory.h"
 #include "core/base/parallel.h"
+#include "core/cut/rounding.h"
 
-enum { WEIGHT_TOTAL = 1 << 29, IMPORT_CHUNK = 4096 };
+enum { IMPORT_CHUNK = 4096 };
 
 void cut_graph_free(struct cut_graph *graph) {
     free(graph->start);
     free(graph->to);
     free(graph->weight);
     free(graph->size);
+    free(graph->fixed);
     *graph = (struct cut_graph){0};
 }
 
 /* Room for one arc more, which loops without branches write to and then disown. */
-static bool allocate(struct cut_graph *graph, int32_t n, size_t arcs) {
+bool cut_graph_allocate(struct cut_graph *graph, int32_t n, size_t arcs, int32_t extra_kinds) {
+    const size_t sizes = (size_t)n * (1 + extra_kinds);
     *graph = (struct cut_graph){.n = n,
                                 .start = array_new((size_t)n + 1, sizeof *graph->start),
                                 .to = malloc((arcs + 1) * sizeof *graph->to),
                                 .weight = malloc((arcs + 1) * sizeof *graph->weight),
-                                .size = array_new(n, sizeof *graph->size)};
+                                .size = array_new(sizes, sizeof *graph->size),
+                                .extra_kinds = extra_kinds};
     if (graph->start && graph->to && graph->weight && graph->size) return true;
     cut_graph_free(graph);
     return false;
@@ -51,18 +52,10 @@ static void order_breadth_first(const struct graph *graph, int32_t *order, int32
     }
 }
 
-/* A whole factor where there is room for one, so that equal sums stay equal. */
-static long double weight_scale(const struct graph *graph) {
-    double twice = 0;
-    for (size_t e = 0; e < graph->start[graph->n]; e++) twice += graph_weight(graph, e);
-    const long double scale = twice > 0 ? 2.0L * WEIGHT_TOTAL / twice : 1;
-    return scale > 1 ? floorl(scale) : scale;
-}
-
 struct import {
     const struct graph *graph;
     const int32_t *original, *number;
-    long double scale;
+    const struct rounding *rounding;
     struct cut_graph *out;
 };
 
@@ -75,9 +68,8 @@ static bool import_rows(void *context, size_t chunk, int worker) {
     for (int32_t v = first; v < first + IMPORT_CHUNK && v < graph->n; v++) {
         size_t from = graph->start[job->original[v]];
         for (int32_t e = out->start[v]; e < out->start[v + 1]; e++, from++) {
-            const double weight = (double)(graph_weight(graph, from) * job->scale);
             out->to[e] = job->number[graph->to[from]] - 1;
-            out->weight[e] = weight < 1 ? 1 : (int32_t)weight;
+            out->weight[e] = rounded(job->rounding, graph_weight(graph, from));
         }
     }
     return true;
@@ -86,7 +78,7 @@ static bool import_rows(void *context, size_t chunk, int worker) {
 bool cut_graph_import(const struct graph *graph, bool loaded, int threads, int32_t *original,
                       struct cut_graph *out) {
     int32_t *number = array_new(graph->n, sizeof *number);
-    const bool ok = number && allocate(out, graph->n, graph->start[graph->n]);
+    const bool ok = number && cut_graph_allocate(out, graph->n, graph->start[graph->n], 0);
     if (ok) {
         order_breadth_first(graph, original, number);
         for (int32_t v = 0; v < graph->n; v++) {
@@ -95,7 +87,9 @@ bool cut_graph_import(const struct graph *graph, bool loaded, int threads, int32
                 out->start[v] + (int32_t)(graph->start[old + 1] - graph->start[old]);
             out->size[v] = loaded && graph->load ? graph->load[old * graph->load_count] : 1;
         }
-        struct import job = {graph, original, number, weight_scale(graph), out};
+        struct rounding rounding;
+        rounding_choose(graph, &rounding);
+        struct import job = {graph, original, number, &rounding, out};
         parallel_for(threads, ((size_t)graph->n + IMPORT_CHUNK - 1) / IMPORT_CHUNK, import_rows,
                      &job);
     }
@@ -109,7 +103,7 @@ bool cut_graph_extract(const struct cut_graph *graph, const int32_t *label,
     const int32_t n = members->first[which + 1] - members->first[which];
     size_t room = 0;
     for (int32_t i = 0; i < n; i++) room += graph->start[vertex[i] + 1] - graph->start[vertex[i]];
-    if (!allocate(out, n, room)) return false;
+    if (!cut_graph_allocate(out, n, room, graph->extra_kinds)) return false;
     for (int32_t i = 0, arcs = 0; i < n; i++) {
         for (int32_t e = graph->start[vertex[i]], end = graph->start[vertex[i] + 1]; e < end; e++) {
             const int32_t u = graph->to[e];
@@ -117,9 +111,29 @@ bool cut_graph_extract(const struct cut_graph *graph, const int32_t *label,
             out->weight[arcs] = graph->weight[e];
             arcs += label[u] == which;
         }
-        out->size[i] = graph->size[vertex[i]];
         out->start[i + 1] = arcs;
     }
+    for (int32_t kind = 0; kind <= graph->extra_kinds; kind++)
+        for (int32_t i = 0; i < n; i++)
+            out->size[(size_t)kind * n + i] = vertex_size(graph, vertex[i], kind);
+    return true;
+}
+
+static bool contract_vertices(const struct cut_graph *graph, const int32_t *label,
+                              struct cut_graph *out) {
+    for (int32_t kind = 0; kind <= graph->extra_kinds; kind++)
+        for (int32_t v = 0; v < graph->n; v++)
+            out->size[(size_t)kind * out->n + label[v]] += vertex_size(graph, v, kind);
+    out->anchors = graph->anchors;
+    if (!graph->fixed) return true;
+    out->fixed = array_new(out->n, sizeof *out->fixed);
+    if (!out->fixed) {
+        cut_graph_free(out);
+        return false;
+    }
+    for (int32_t c = 0; c < out->n; c++) out->fixed[c] = FREE;
+    for (int32_t v = 0; v < graph->n; v++)
+        if (graph->fixed[v] != FREE) out->fixed[label[v]] = graph->fixed[v];
     return true;
 }
 
@@ -128,12 +142,12 @@ bool cut_graph_contract(const struct cut_graph *graph, const int32_t *label, int
     struct members members = {0};
     int32_t *sum = array_new(labels, sizeof *sum);
     const bool ok = sum && members_sort(label, graph->n, labels, &members) &&
-                    allocate(out, labels, graph->start[graph->n]);
+                    cut_graph_allocate(out, labels, graph->start[graph->n], graph->extra_kinds) &&
+                    contract_vertices(graph, label, out);
     for (int32_t c = 0, arcs = 0; ok && c < labels; c++) {
         sum[c] = 1; /* so that no loop is listed */
         for (int32_t i = members.first[c]; i < members.first[c + 1]; i++) {
             const int32_t v = members.vertex[i];
-            out->size[c] += graph->size[v];
             for (int32_t e = graph->start[v], end = graph->start[v + 1]; e < end; e++) {
                 const int32_t other = label[graph->to[e]], before = sum[other];
                 out->to[arcs] = other;

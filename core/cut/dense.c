@@ -16,10 +16,10 @@ bool dense_init(const struct cut_graph *graph, int32_t parts, const int32_t *par
     if (!weight) return false;
     *out = (struct dense){n, weight, weight + n * n};
     for (size_t v = 0; v < n; v++) {
-        int32_t *restrict row = weight + v * n, *restrict tie = out->tie + part[v] * n;
+        int32_t *restrict row = weight + v * n, *restrict sum = out->traffic + part[v] * n;
         for (int32_t e = graph->start[v], end = graph->start[v + 1]; e < end; e++)
             row[graph->to[e]] = graph->weight[e];
-        for (size_t u = 0; u < n; u++) tie[u] += row[u];
+        for (size_t u = 0; u < n; u++) sum[u] += row[u];
     }
     return true;
 }
@@ -27,7 +27,7 @@ bool dense_init(const struct cut_graph *graph, int32_t parts, const int32_t *par
 void dense_move(struct dense *dense, int32_t v, int32_t from, int32_t to) {
     const size_t n = dense->n;
     const int32_t *restrict row = dense->weight + v * n;
-    int32_t *restrict left = dense->tie + from * n, *restrict joined = dense->tie + to * n;
+    int32_t *restrict left = dense->traffic + from * n, *restrict joined = dense->traffic + to * n;
     for (size_t u = 0; u < n; u++) {
         left[u] -= row[u];
         joined[u] += row[u];

@@ -1,5 +1,6 @@
 /* Where most pairs talk, looking at a vertex's edges is as dear as moving it. A table of every
- * vertex's tie to every part is then cheaper: a move is two loops that the compiler vectorises. */
+ * vertex's traffic with every part is then cheaper: a move is two loops that the compiler
+ * vectorises. */
 #ifndef MAPCTL_CORE_CUT_DENSE_H
 #define MAPCTL_CORE_CUT_DENSE_H
 
@@ -8,8 +9,8 @@
 /* {0} may be freed, and stands for a graph that is not dense. */
 struct dense {
     size_t n;
-    int32_t *weight; /* n x n */
-    int32_t *tie;    /* by part, then by vertex */
+    int32_t *weight;  /* n x n */
+    int32_t *traffic; /* by part, then by vertex */
 };
 
 /* Leaves *out at {0} if the tables would not pay. */

@@ -1,21 +1,42 @@
-/* Several partitions side by side, on threads, that improve by learning from each other. */
+/* The engine's entry: several partitions side by side, on threads, that improve by learning from
+ * each other. */
 #ifndef MAPCTL_CORE_CUT_EVOLVE_H
 #define MAPCTL_CORE_CUT_EVOLVE_H
 
 #include "core/cut/bounds.h"
 
-/* The work is about population x (1 + generations) cycles of `sweeps` sweeps a level. */
-struct budget {
-    int population, generations, sweeps;
+struct cut_request {
+    double work; /* in sweeps on each level; the time grows with it */
+    uint64_t seed;
+    int threads;
+    bool start;       /* `part` holds a partition, which may break the bounds */
+    bool only_refine; /* make no new cuts, which a start in a tree implies too */
+    bool persist;     /* spend all the work, also on a start that seems unbeatable */
+    double branching; /* as in struct recipe. About 0.7 pays where parts have many vertices */
+    int flow_depth;   /* likewise. About 4 pays where parts are few and have room */
 };
 
-/* Spreads `work`, counted in sweeps, in the way that gains most. */
-struct budget budget_for(double work);
+/* Leaves the best partition in `part`, and its fault, as balance() gives it, in *fault. It is no
+ * worse than a start that keeps the bounds. Where there is room to spare, new cuts fill the parts
+ * in order. */
+bool search_cut(const struct cut_graph *graph, const struct bounds *bounds,
+                struct cut_request request, int32_t *part, double *fault);
 
-/* Improves `part`, which keeps the bounds's bounds before and after. It competes with a
- * population of at least two fresh cuts. Where there is room to spare, those fill the bounds's
- * parts in order. */
-bool evolve(const struct cut_graph *graph, const struct bounds *bounds, struct budget budget,
-            uint64_t seed, int threads, int32_t *part);
+/* The older form of search_cut(), for a start that keeps the bounds. */
+struct budget {
+    double work;
+};
+
+static inline struct budget budget_for(double work) {
+    return (struct budget){work};
+}
+
+static inline bool evolve(const struct cut_graph *graph, const struct bounds *bounds,
+                          struct budget budget, uint64_t seed, int threads, int32_t *part) {
+    double fault;
+    return search_cut(graph, bounds,
+                      (struct cut_request){budget.work, seed, threads, .start = true}, part,
+                      &fault);
+}
 
 #endif

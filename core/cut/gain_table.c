@@ -29,7 +29,8 @@ void gains_free(struct gain_table *gains) {
 void gains_look_up(struct gain_table *gains, int32_t v) {
     const int32_t parts = gains->count = gains->bounds->parts, own = gains->part[0];
     for (int32_t i = 1; i < parts; i++) gains->part[i] = i - (i <= own);
-    for (int32_t p = 0; p < parts; p++) gains->sum[p] = gains->dense.tie[p * gains->dense.n + v];
+    for (int32_t p = 0; p < parts; p++)
+        gains->sum[p] = gains->dense.traffic[p * gains->dense.n + v];
 }
 
 void gains_add_levels(struct gain_table *gains) {

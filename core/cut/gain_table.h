@@ -1,4 +1,4 @@
-/* How strongly one vertex is tied to each part: the inner loop of all k-way refinement. */
+/* What each move of one vertex would cost: the inner loop of all k-way refinement. */
 #ifndef MAPCTL_CORE_CUT_GAIN_TABLE_H
 #define MAPCTL_CORE_CUT_GAIN_TABLE_H
 
@@ -14,7 +14,7 @@ struct gain_table {
     int32_t count;
     int32_t *part;
     float *loss;
-    int32_t *sum; /* a slot per part and one per group of parts; zeros between calls */
+    int32_t *sum; /* an entry per part and one per group of parts; zeros between calls */
 };
 
 bool gains_init(struct gain_table *gains, const struct cut_graph *graph,
@@ -61,6 +61,14 @@ static inline void gains_find(struct gain_table *gains, int32_t v, int32_t extra
             (levels ? gains->loss[i] : 0) + (float)(inside - gains->sum[gains->part[i]]);
         gains->sum[gains->part[i]] = 0;
     }
+}
+
+/* What it costs to move v to `to`, another part than its own. */
+static inline float gains_loss(struct gain_table *gains, int32_t v, int32_t to) {
+    gains_find(gains, v, to);
+    int32_t i = 1;
+    while (gains->part[i] != to) i++;
+    return gains->loss[i];
 }
 
 #endif

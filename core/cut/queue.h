@@ -2,19 +2,31 @@
 #ifndef MAPCTL_CORE_CUT_QUEUE_H
 #define MAPCTL_CORE_CUT_QUEUE_H
 
-#include <stdint.h>
+#include "core/base/memory.h"
 
 struct queue_entry {
     float key;
     int32_t item;
 };
 
-/* The caller owns the arrays. Queues that never hold the same item may share `place`. */
+/* {0} may be closed. Queues that never hold the same item may share `place`. */
 struct queue {
     struct queue_entry *entry; /* from index 1 on */
     int32_t *place;            /* each item's index; 0 when it is not waiting */
     int32_t count;
 };
+
+/* Returns false when memory runs out. Close the queue either way. */
+static inline bool queue_open(struct queue *queue, size_t items) {
+    *queue = (struct queue){array_new(items + 1, sizeof *queue->entry),
+                            array_new(items, sizeof *queue->place), 0};
+    return queue->entry && queue->place;
+}
+
+static inline void queue_close(struct queue *queue) {
+    free(queue->entry);
+    free(queue->place);
+}
 
 static inline void queue_sift(struct queue *queue, int32_t at, struct queue_entry moved) {
     struct queue_entry *entry = queue->entry;
@@ -36,6 +48,10 @@ static inline void queue_sift(struct queue *queue, int32_t at, struct queue_entr
 static inline void queue_set(struct queue *queue, int32_t item, float key) {
     queue_sift(queue, queue->place[item] ? queue->place[item] : ++queue->count,
                (struct queue_entry){key, item});
+}
+
+static inline float queue_key(const struct queue *queue, int32_t item) {
+    return queue->entry[queue->place[item]].key;
 }
 
 static inline int32_t queue_pop(struct queue *queue) {

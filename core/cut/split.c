@@ -3,11 +3,11 @@
 #include <math.h>
 
 #include "core/base/memory.h"
-#include "core/cut/bisect.h"
 
 struct splitting {
     const struct bounds *bounds;
-    int starts;
+    bisector *bisect;
+    int64_t *least, *most; /* of the two sides of the bisection in hand */
     struct rng *rng;
 };
 
@@ -28,28 +28,45 @@ static bool halve_in_order(const struct cut_graph *graph, int64_t size, int32_t 
     return true;
 }
 
-/* Cuts in two for the parts before and from `middle`. Of the room that the bounds leave around a
- * fair share, it takes as much as each bisection still to come. */
+/* Bounds one kind of size on the side of the parts before `middle`, and on the other. Of the room
+ * that the parts' bounds leave around a fair share, it takes as much as each bisection still to
+ * come. */
+static void bound_sides(const struct splitting *job, const struct cut_graph *graph, int32_t kind,
+                        int32_t first, int32_t middle, int32_t end) {
+    const int64_t *lower = job->bounds->least + bounds_at(job->bounds, 0, kind);
+    const int64_t *upper = job->bounds->most + bounds_at(job->bounds, 0, kind);
+    int64_t total = 0;
+    for (int32_t v = 0; v < graph->n; v++) total += vertex_size(graph, v, kind);
+    const int64_t left = sum(upper, first, middle), right = sum(upper, middle, end);
+    const int64_t low = clamp(sum(lower, first, middle), 0, total), high = clamp(left, 0, total);
+    int64_t least = clamp(total - right, low, high);
+    int64_t most = clamp(total - sum(lower, middle, end), low, high);
+    const double share = (double)left / fmax(1, (double)left + (double)right);
+    int64_t fair = llround(share * (double)total);
+    /* What an earlier bisection missed its bounds by is shared out. */
+    if (total - right > left || least > most) least = most = fair;
+    fair = clamp(fair, least, most);
+    const int to_come = (int)ceil(log2(end - first));
+    const size_t at = 2 * (size_t)kind;
+    job->least[at] = fair - (fair - least) / to_come;
+    job->most[at] = fair + (most - fair) / to_come;
+    job->least[at + 1] = total - job->most[at];
+    job->most[at + 1] = total - job->least[at];
+}
+
 static bool halve(const struct splitting *job, const struct cut_graph *graph, int32_t first,
                   int32_t middle, int32_t end, int32_t *side) {
-    const struct bounds *bounds = job->bounds;
-    const int64_t total = cut_graph_size(graph);
-    const int64_t left = sum(bounds->most, first, middle), right = sum(bounds->most, middle, end);
-    const int64_t low = clamp(sum(bounds->least, first, middle), 0, total),
-                  high = clamp(left, 0, total);
-    const int64_t least = clamp(total - right, low, high);
-    const int64_t most = clamp(total - sum(bounds->least, middle, end), low, high);
-    const double share = (double)left / fmax(1, (double)left + (double)right);
-    const int64_t fair = clamp(llround(share * (double)total), least, most);
-    if (search_expired(bounds->search)) return halve_in_order(graph, fair, side);
-    const int to_come = (int)ceil(log2(end - first));
-    return bisect(graph, fair - (fair - least) / to_come, fair + (most - fair) / to_come,
-                  job->starts, job->rng, side);
+    for (int32_t kind = 0; kind <= graph->extra_kinds; kind++)
+        bound_sides(job, graph, kind, first, middle, end);
+    const struct bounds sides = {2, job->least, job->most, .search = job->bounds->search};
+    if (search_expired(sides.search)) return halve_in_order(graph, job->most[0], side);
+    return job->bisect(graph, &sides, job->rng, side);
 }
 
 /* Cuts into the parts from `first` up to `end`. */
 static bool split_range(const struct splitting *job, const struct cut_graph *graph, int32_t first,
                         int32_t end, int32_t *part) {
+    if (graph->n == 0) return true;
     const int32_t middle = first + (end - first) / 2;
     struct members members = {0};
     bool ok =
@@ -71,9 +88,14 @@ static bool split_range(const struct splitting *job, const struct cut_graph *gra
     return ok;
 }
 
-bool split(const struct cut_graph *graph, const struct bounds *bounds, int32_t parts, int starts,
-           struct rng *rng, int32_t *part) {
+bool split(const struct cut_graph *graph, const struct bounds *bounds, int32_t parts,
+           bisector *bisect, struct rng *rng, int32_t *part) {
     for (int32_t v = 0; v < graph->n; v++) part[v] = 0;
-    const struct splitting job = {bounds, starts, rng};
-    return parts < 2 || split_range(&job, graph, 0, parts, part);
+    const size_t count = 2 * (1 + (size_t)graph->extra_kinds);
+    int64_t *sides = array_new(2 * count, sizeof *sides);
+    if (!sides) return false;
+    const struct splitting job = {bounds, bisect, sides, sides + count, rng};
+    const bool ok = parts < 2 || split_range(&job, graph, 0, parts, part);
+    free(sides);
+    return ok;
 }

@@ -5,10 +5,13 @@
 #include "core/base/rng.h"
 #include "core/cut/bounds.h"
 
-enum { SPLIT_STARTS = 3 };
+/* Cuts a graph of at least one vertex into the two parts of `bounds`, within them or nearly. */
+typedef bool bisector(const struct cut_graph *graph, const struct bounds *bounds, struct rng *rng,
+                      int32_t *side);
 
-/* Uses the first `parts` parts of the bounds, whose bounds it keeps as well as bisect() does. */
-bool split(const struct cut_graph *graph, const struct bounds *bounds, int32_t parts, int starts,
-           struct rng *rng, int32_t *part);
+/* Uses the first `parts` parts of the bounds, and keeps to them as well as `bisect` does. It knows
+ * nothing of fixed vertices and connected parts. */
+bool split(const struct cut_graph *graph, const struct bounds *bounds, int32_t parts,
+           bisector *bisect, struct rng *rng, int32_t *part);
 
 #endif

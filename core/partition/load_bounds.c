@@ -1,6 +1,7 @@
 #include "core/partition/load_bounds.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "core/base/memory.h"
 #include "core/partition/metrics.h"
@@ -16,13 +17,14 @@ static void bound_kind(const struct partition_problem *problem, int32_t kind,
     const long double total = (long double)bounds->total[kind];
     int64_t *least = bounds->least + load_bounds_at(bounds, 0, kind);
     int64_t *most = bounds->most + load_bounds_at(bounds, 0, kind);
+    const double imbalance = kind_imbalance(problem, kind);
     long double needed = 0;
     for (int32_t p = 0; p < problem->parts; p++) {
         const long double fair =
             problem->share ? snapped(total * problem->share[p]) : total / problem->parts;
-        const long double allowed = floorl(snapped(fair + fair * problem->imbalance / 100));
+        const long double allowed = floorl(snapped(fair + fair * imbalance / 100));
         most[p] = (int64_t)fminl(fmaxl(ceill(fair), allowed), total);
-        least[p] = problem->imbalance == 0 ? (int64_t)floorl(fair) : 0;
+        least[p] = imbalance == 0 ? (int64_t)floorl(fair) : 0;
         if (!problem->graph->load_count && least[p] == 0) least[p] = 1;
         needed += (long double)least[p];
     }
@@ -53,6 +55,9 @@ int load_bounds_build(const struct partition_problem *problem, struct load_bound
         return -1;
     }
     for (int32_t kind = 0; kind < bounds.kinds; kind++) bound_kind(problem, kind, &bounds);
+    const size_t bytes = load_bounds_at(&bounds, 0, bounds.kinds) * sizeof *bounds.most;
+    if (problem->least) memcpy(bounds.least, problem->least, bytes);
+    if (problem->most) memcpy(bounds.most, problem->most, bytes);
     *out = bounds;
     return 0;
 }

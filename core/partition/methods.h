@@ -6,12 +6,10 @@
 
 int partition_kway(const struct partition_problem *problem, struct partition *out,
                    struct error *err);
-int partition_recursive(const struct partition_problem *problem, struct partition *out,
-                        struct error *err);
 int partition_kmeans(const struct partition_problem *problem, struct partition *out,
                      struct error *err);
 
-/* Numbers clusters by their lowest vertex, unless they have shares of their own. */
+/* Numbers clusters by their lowest vertex, unless the problem tells them apart. */
 int renumber_clusters(const struct partition_problem *problem, int32_t *part, struct error *err);
 
 #endif

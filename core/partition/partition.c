@@ -5,7 +5,7 @@
 
 static const struct method methods[] = {
     {"kway", .run = partition_kway},
-    {"recursive", .run = partition_recursive},
+    {"recursive", .takes_first_cut = true, .run = partition_kway},
     {"kmeans", .clusters_rows = true, .run = partition_kmeans},
 };
 
@@ -14,7 +14,8 @@ const struct method *method_at(size_t index) {
 }
 
 int renumber_clusters(const struct partition_problem *problem, int32_t *part, struct error *err) {
-    if (problem->share) return 0;
+    if (problem->share || problem->most || problem->fixed || problem->from || problem->tree)
+        return 0;
     int32_t *number = array_new(problem->parts, sizeof *number), seen = 0;
     if (!number) return error_memory(err);
     for (int32_t v = 0; v < problem->graph->n; v++) {
@@ -29,7 +30,7 @@ int partition_run(const struct method *method, const struct partition_problem *p
                   struct partition *out, struct error *err) {
     const int32_t n = problem->graph->n;
     if (problem->parts > n)
-        return error_set(err, "no cluster may be empty: lower -k",
+        return error_set(err, "no cluster may be empty: ask for fewer",
                          "cannot make %d clusters of %d %s", problem->parts, n,
                          method->clusters_rows ? "rows" : "vertices");
     struct partition result = {.part = array_new(n, sizeof *result.part)};

@@ -34,11 +34,15 @@ struct partition_problem {
     double move_cost;
     /* With a leaf for each cluster. An edge then costs its weight times the distance. */
     const struct tree *tree;
-    const int32_t *first_cut; /* made elsewhere: the recursive method only repairs and refines it */
+    const int32_t *first_cut; /* made elsewhere: it is only repaired and refined */
 };
 
 static inline double cluster_share(const struct partition_problem *problem, int32_t p) {
     return problem->share ? problem->share[p] : 1.0 / problem->parts;
+}
+
+static inline double kind_imbalance(const struct partition_problem *problem, int32_t kind) {
+    return problem->imbalances ? problem->imbalances[kind] : problem->imbalance;
 }
 
 /* Owns its arrays; {0} may be freed. */
@@ -54,6 +58,7 @@ struct partition {
 struct method {
     const char *name;
     bool clusters_rows;
+    bool takes_first_cut; /* a recursive bisection, if the caller has one */
     /* Fills out->part, which is allocated. */
     int (*run)(const struct partition_problem *problem, struct partition *out, struct error *err);
 };
@@ -62,7 +67,8 @@ struct method {
 const struct method *method_at(size_t index);
 
 /* No cluster is empty and every constraint holds, or the error names the one that does not, with
- * the best that was reached. Equal clusters are numbered by their lowest vertex. */
+ * the best that was reached. Clusters that nothing tells apart are numbered by their lowest vertex.
+ */
 int partition_run(const struct method *method, const struct partition_problem *problem,
                   struct partition *out, struct error *err);
 void partition_free(struct partition *partition);

@@ -81,6 +81,7 @@ class KnownTraps(PartitionCase):
     def test_sigterm_during_metis_ends_both_processes(self):
         self.mapctl("pattern", "stencil", "--dims", "40x40x40", "-o", "big.graph")
         words = [MAPCTL, "partition", "big.graph", "-q", "-k", "9000", "-o", "out"]
+        words += ["--method", "recursive"]
         with subprocess.Popen(words, cwd=self.folder, stderr=subprocess.PIPE) as process:
             while not (children := children_of(process.pid)):
                 self.assertIsNone(process.poll())

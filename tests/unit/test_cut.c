@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "core/cut/balance.h"
-#include "core/cut/bisect.h"
+#include "core/cut/bisection.h"
 #include "core/cut/coarsen.h"
 #include "core/cut/evolve.h"
 #include "core/cut/gain_table.h"
@@ -105,7 +105,7 @@ static void test_coarsening_keeps_sizes_and_the_cut(void **state) {
         struct sample s;
         struct coarse coarse;
         sample_draw(&s, seed);
-        assert_true(coarsen(&s.graph, s.part, 4, &s.rng, &coarse));
+        assert_true(coarsen(&s.graph, s.part, NULL, 4, &s.rng, &coarse));
         if (coarse.graph.n > 0) {
             levels++;
             assert_int_equal(cut_graph_size(&coarse.graph), s.graph.n);
@@ -141,7 +141,9 @@ static void test_small_bisections_match_brute_force(void **state) {
         struct cut_graph graph = imported(random_graph(&rng, 12, 25, 20));
         const int size = 1 + rng_below(&rng, 11);
         int32_t side[MOST_VERTICES], ones = 0;
-        assert_true(bisect(&graph, size, size, 16, &rng, side));
+        const int64_t sizes[] = {size, 12 - size};
+        assert_true(bisection_improve(&graph, &(struct bounds){2, sizes, .most = sizes}, false, 16,
+                                      &rng, side));
         for (int32_t v = 0; v < graph.n; v++) ones += side[v];
         assert_int_equal(ones, 12 - size);
         optimal += (int64_t)recount(&graph, &(struct bounds){.parts = 2}, side) ==
@@ -156,18 +158,19 @@ static void test_balance_and_evolve_keep_any_bounds(void **state) {
     for (int seed = 0; seed < 120; seed++) {
         struct sample s;
         sample_draw(&s, seed);
-        const float price[MOST_PARTS] = {0};
-        bool balanced = false;
-        assert_true(balance(&s.graph, &s.bounds, price, s.part, &balanced));
-        assert_true(balanced);
+        double fault;
+        assert_true(balance(&s.graph, &s.bounds, NULL, s.part, &fault));
+        assert_true(fault == 0);
         assert_within_bounds(&s);
 
         const double before = bounds_cost(&s.bounds, &s.graph, s.part);
         int32_t threaded[MOST_VERTICES];
         memcpy(threaded, s.part, sizeof threaded);
-        const struct budget budget = {4, 1, 5};
-        assert_true(evolve(&s.graph, &s.bounds, budget, seed, 1, s.part));
-        assert_true(evolve(&s.graph, &s.bounds, budget, seed, 3, threaded));
+        struct cut_request request = {
+            60, seed, 1, .start = true, .branching = seed % 3 * 0.4, .flow_depth = seed % 4};
+        assert_true(search_cut(&s.graph, &s.bounds, request, s.part, &fault));
+        request.threads = 3;
+        assert_true(search_cut(&s.graph, &s.bounds, request, threaded, &fault));
         assert_memory_equal(s.part, threaded, sizeof threaded);
         assert_within_bounds(&s);
         assert_true(bounds_cost(&s.bounds, &s.graph, s.part) <= before);
@@ -184,8 +187,8 @@ static void test_balance_moves_along_a_chain(void **state) {
     const int64_t sizes[] = {3, 3, 3};
     const struct bounds bounds = {3, sizes, sizes, .search = &(struct search){0}};
     int32_t part[] = {0, 0, 0, 0, 1, 1, 1, 2, 2};
-    bool balanced = false;
-    assert_true(balance(&graph, &bounds, (float[3]){0}, part, &balanced));
+    double fault;
+    assert_true(balance(&graph, &bounds, NULL, part, &fault));
     assert_memory_equal(part, ((int32_t[]){0, 0, 0, 1, 1, 1, 2, 2, 2}), sizeof part);
     cut_graph_free(&graph);
 }

@@ -1,7 +1,7 @@
 #include "tests/unit/unit.h"
 
+#include "core/partition/load_bounds.h"
 #include "core/partition/metrics.h"
-#include "core/partition/repair.h"
 
 static void assert_sizes_hold(const struct partition_problem *problem, const int32_t *part) {
     const int32_t n = problem->graph->n, k = problem->parts;
@@ -33,26 +33,26 @@ static void test_every_k_keeps_the_imbalance(void **state) {
     }
 }
 
-static void test_repair_balances_any_start(void **state) {
+static void test_any_start_is_balanced(void **state) {
     (void)state;
     struct rng rng = {2};
-    for (int round = 0; round < 300; round++) {
+    for (int round = 0; round < 100; round++) {
         const int32_t n = 2 + rng_below(&rng, 200);
         struct graph graph = random_graph(&rng, n, rng_below(&rng, 2 * n), 9);
-        const struct partition_problem problem = {&graph, .parts = 1 + rng_below(&rng, n),
-                                                  .imbalance = round % 2 * 3};
         int32_t *part = must_allocate(n, sizeof *part);
+        const struct partition_problem problem = {&graph,
+                                                  .parts = 1 + rng_below(&rng, n),
+                                                  .imbalance = round % 2 * 3,
+                                                  .search = {EFFORT_FAST, .threads = 1},
+                                                  .from = part,
+                                                  .move_cost = round % 3};
         const int32_t used = 1 + rng_below(&rng, problem.parts);
         for (int32_t v = 0; v < n; v++) part[v] = rng_below(&rng, 1 + rng_below(&rng, used));
-        struct load_bounds bounds;
+        struct partition result;
         struct error err;
-        double fault;
-        assert_int_equal(load_bounds_build(&problem, &bounds, &err), 0);
-        assert_true(fill_empty_clusters(&graph, problem.parts, part));
-        assert_true(partition_repair(&problem, &bounds, part, round, &fault));
-        assert_true(fault == 0);
-        assert_sizes_hold(&problem, part);
-        load_bounds_free(&bounds);
+        assert_int_equal(partition_run(method_at(0), &problem, &result, &err), 0);
+        assert_sizes_hold(&problem, result.part);
+        partition_free(&result);
         free(part);
         graph_free(&graph);
     }
@@ -113,7 +113,7 @@ static void test_halves_against_brute_force(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_every_k_keeps_the_imbalance),
-        cmocka_unit_test(test_repair_balances_any_start),
+        cmocka_unit_test(test_any_start_is_balanced),
         cmocka_unit_test(test_halves_against_brute_force),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

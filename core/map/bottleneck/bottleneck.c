@@ -7,7 +7,7 @@
 
 #include "core/base/memory.h"
 #include "core/base/parallel.h"
-#include "core/cut/cycle.h"
+#include "core/cut/multilevel.h"
 #include "core/map/bottleneck/hosts.h"
 #include "core/map/bottleneck/relieve.h"
 
@@ -31,7 +31,7 @@ struct trial {
     long double busiest, cost;
 };
 
-struct contest {
+struct trials {
     struct hosts hosts;
     long double budget;
     int round, sweeps;
@@ -47,14 +47,14 @@ static bool map_trial(const struct hosts *hosts, enum effort effort, struct tria
 /* A trial that ends above the budget retreats: it goes on, and minds the cost more. */
 static bool run_trial(void *context, size_t index, int worker) {
     (void)worker;
-    struct contest *c = context;
+    struct trials *c = context;
     const struct hosts *hosts = &c->hosts;
     struct trial *trial = &c->trials[index];
     struct rng rng = rng_stream(hosts->problem.search.seed, (uint64_t)c->round * TRIALS + index);
     memcpy(trial->part, c->best.part, hosts->graph.n * sizeof *trial->part);
     if (ways[index].afresh &&
-        !cycle_fresh(&hosts->graph, &hosts->bounds, hosts->bounds.parts, c->sweeps / 8, &rng,
-                     &(struct candidate){.part = trial->part}))
+        !multilevel(&hosts->graph, &hosts->bounds, &(struct recipe){.sweeps = c->sweeps / 8},
+                    rng_next(&rng), 1, &(struct candidate){.part = trial->part}))
         return false;
     struct relief relief = {c->sweeps, ways[index].heat, ways[index].stress};
     trial->cost = INFINITY;
@@ -69,7 +69,7 @@ static bool run_trial(void *context, size_t index, int worker) {
     return true;
 }
 
-static void offer(struct contest *c, struct trial *trial) {
+static void offer(struct trials *c, struct trial *trial) {
     const struct trial best = c->best;
     if (trial->cost > c->budget || trial->busiest > best.busiest ||
         (trial->busiest == best.busiest && trial->cost >= best.cost))
@@ -79,7 +79,7 @@ static void offer(struct contest *c, struct trial *trial) {
 }
 
 /* `arrays` has room for two arrays per trial, and two for the best. */
-static bool start_contest(struct contest *c, int32_t *arrays) {
+static bool start_contest(struct trials *c, int32_t *arrays) {
     const struct hosts *hosts = &c->hosts;
     const size_t n = hosts->graph.n;
     for (size_t i = 0; i <= TRIALS; i++)
@@ -94,7 +94,7 @@ static bool start_contest(struct contest *c, int32_t *arrays) {
     return hosts_busiest(hosts, c->best.part, &c->best.busiest);
 }
 
-static bool run_contest(struct contest *c, const struct search *search) {
+static bool run_contest(struct trials *c, const struct search *search) {
     const int rounds = efforts[search->effort].rounds;
     for (; c->round < rounds && c->best.busiest > 0 && !search_expired(search); c->round++) {
         search_progress(search, "relieving hosts", (double)c->round / rounds);
@@ -113,7 +113,7 @@ int map_bottleneck(const struct strategy *strategy, const struct map_problem *pr
                    int32_t *slot, struct error *err) {
     const size_t n = problem->graph->n;
     if (problem->host_level < 0 || graph_pairs(problem->graph) == 0) return 0;
-    struct contest c = {0};
+    struct trials c = {0};
     int32_t *arrays = array_new(2 * n * (TRIALS + 1), sizeof *arrays);
     if (arrays) map_default_order(problem, arrays);
     if (arrays) c.budget = amount_value(tree_cost(problem->tree, problem->graph, arrays));

@@ -174,8 +174,8 @@ bool relieve(const struct cut_graph *graph, const struct bounds *bounds, struct 
               gains_init(&a.cut, graph, &flat, part) &&
               (!bounds->tree || gains_init(&a.cost, graph, bounds, part));
     if (ok) cool(&a, relief, rng);
-    bool balanced;
-    ok = ok && balance(graph, bounds, no_prices, part, &balanced);
+    double fault;
+    ok = ok && balance(graph, bounds, no_prices, part, &fault);
     gains_free(&a.cut);
     gains_free(&a.cost);
     free(a.account);

@@ -1,4 +1,4 @@
-#include "core/partition/metis.h"
+#include "cli/metis/child.h"
 
 #include <errno.h>
 #include <math.h>
@@ -89,36 +89,34 @@ static bool scale_loads(const struct graph *graph, struct arrays *arrays) {
     return ok;
 }
 
-static bool copy_shares(const struct metis_call *call, struct arrays *arrays) {
-    if (!call->share) return true;
-    const size_t count = (size_t)call->parts * arrays->kinds;
+static bool copy_shares(const struct partition_problem *problem, struct arrays *arrays) {
+    if (!problem->share) return true;
+    const size_t count = (size_t)problem->parts * arrays->kinds;
     arrays->share = array_new(count, sizeof(real_t));
     if (!arrays->share) return false;
     double total = 0;
-    for (int32_t p = 0; p < call->parts; p++) total += call->share[p];
+    for (int32_t p = 0; p < problem->parts; p++) total += problem->share[p];
     for (size_t i = 0; i < count; i++)
-        arrays->share[i] = (real_t)fmax(call->share[i / arrays->kinds] / total, 1e-12);
+        arrays->share[i] = (real_t)fmax(problem->share[i / arrays->kinds] / total, 1e-12);
     return true;
 }
 
-static int run_metis(const struct metis_call *call, struct arrays *arrays, int32_t *part) {
-    const struct graph *graph = call->graph;
+static int run_metis(const struct partition_problem *problem, struct arrays *arrays,
+                     int32_t *part) {
+    const struct graph *graph = problem->graph;
     arrays->part = array_new(graph->n, sizeof(idx_t));
     if (!arrays->part || !copy_edges(graph, arrays) || !scale_weights(graph, arrays) ||
-        !scale_loads(graph, arrays) || !copy_shares(call, arrays))
+        !scale_loads(graph, arrays) || !copy_shares(problem, arrays))
         return METIS_ERROR_MEMORY;
-    idx_t options[METIS_NOPTIONS], n = graph->n, parts = call->parts, cut;
+    idx_t options[METIS_NOPTIONS], n = graph->n, parts = problem->parts, cut;
     METIS_SetDefaultOptions(options);
-    options[METIS_OPTION_SEED] = (idx_t)((call->seed + DEFAULT_SEED) % INT32_MAX);
-    options[METIS_OPTION_CONTIG] = call->connected && !call->recursive;
-    /* In thousandths. Below 3% k-way cuts several times as much as it does at 3% and after a
-     * repair. Recursive bisection allows it at every level. */
-    const double levels = call->recursive ? ceil(log2(call->parts)) : 1;
+    options[METIS_OPTION_SEED] = (idx_t)((problem->search.seed + DEFAULT_SEED) % INT32_MAX);
+    /* In thousandths, and allowed anew in each bisection. */
     options[METIS_OPTION_UFACTOR] =
-        (idx_t)fmax(call->recursive ? 1 : 30, fmin(10 * call->imbalance, 1e4) / levels);
-    const int status = (call->recursive ? METIS_PartGraphRecursive : METIS_PartGraphKway)(
-        &n, &arrays->kinds, arrays->start, arrays->to, arrays->load, NULL, arrays->weight, &parts,
-        arrays->share, NULL, options, &cut, arrays->part);
+        (idx_t)fmax(1, fmin(10 * problem->imbalance, 1e4) / ceil(log2(problem->parts)));
+    const int status = METIS_PartGraphRecursive(&n, &arrays->kinds, arrays->start, arrays->to,
+                                                arrays->load, NULL, arrays->weight, &parts,
+                                                arrays->share, NULL, options, &cut, arrays->part);
     for (int32_t v = 0; v < graph->n && status == METIS_OK; v++) {
         if (arrays->part[v] < 0 || arrays->part[v] >= parts) return METIS_ERROR;
         part[v] = (int32_t)arrays->part[v];
@@ -127,70 +125,44 @@ static int run_metis(const struct metis_call *call, struct arrays *arrays, int32
 }
 
 /* METIS gets both of these wrong, and there is nothing to choose. */
-static bool answer_trivially(const struct metis_call *call, struct answer *answer) {
-    if (call->parts > 1 && call->parts < call->graph->n) return false;
-    for (int32_t v = 0; v < call->graph->n; v++) answer->part[v] = v % call->parts;
-    answer->status = METIS_OK;
+static bool answer_trivially(const struct partition_problem *problem, struct answer *answer) {
+    if (problem->parts > 1 && problem->parts < problem->graph->n) return false;
+    for (int32_t v = 0; v < problem->graph->n; v++) answer->part[v] = v % problem->parts;
     return true;
 }
 
-static _Noreturn void be_child(const struct metis_call *call, pid_t parent, struct answer *answer) {
+static _Noreturn void be_child(const struct partition_problem *problem, pid_t parent,
+                               struct answer *answer) {
     struct arrays arrays = {0};
     close(STDOUT_FILENO);
     close(STDERR_FILENO);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     prctl(PR_SET_DUMPABLE, 0); /* no core file */
-    if (getppid() == parent) answer->status = run_metis(call, &arrays, answer->part);
+    if (getppid() == parent) answer->status = run_metis(problem, &arrays, answer->part);
     _exit(0);
 }
 
-static size_t answer_size(const struct metis_run *run) {
-    return sizeof *run->answer + run->n * sizeof *run->answer->part;
+static int ask_child(const struct partition_problem *problem, struct answer *answer,
+                     struct error *err) {
+    const pid_t parent = getpid(), child = fork();
+    if (child == 0) be_child(problem, parent, answer);
+    if (child < 0)
+        return error_set(err, "check the limits on processes and memory (ulimit -a)",
+                         "cannot start a process for METIS: %s", strerror(errno));
+    while (waitpid(child, NULL, 0) < 0 && errno == EINTR) continue;
+    if (answer->status == METIS_OK) return 0;
+    if (answer->status == METIS_ERROR_MEMORY) return error_memory(err);
+    return error_set(err, "check the limit on memory, or try --method kway or another --seed",
+                     "METIS %s", answer->status ? "failed" : "was killed");
 }
 
-int metis_begin(const struct metis_call *call, struct metis_run *run, struct error *err) {
-    *run = (struct metis_run){.n = call->graph->n};
-    run->answer =
-        mmap(NULL, answer_size(run), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (run->answer == MAP_FAILED) return error_memory(err);
-    if (answer_trivially(call, run->answer)) return 0;
-    const pid_t parent = getpid();
-    run->child = fork();
-    if (run->child == 0) be_child(call, parent, run->answer);
-    if (run->child > 0) return 0;
-    const char *cause = strerror(errno);
-    munmap(run->answer, answer_size(run));
-    return error_set(err, "check the limits on processes and memory (ulimit -a)",
-                     "cannot start a process for METIS: %s", cause);
-}
-
-static void wait_for(const struct metis_run *run) {
-    while (run->child && waitpid(run->child, NULL, 0) < 0 && errno == EINTR) continue;
-}
-
-bool metis_is_done(struct metis_run *run) {
-    if (run->child && waitpid(run->child, NULL, WNOHANG) != 0) run->child = 0;
-    return !run->child;
-}
-
-int metis_finish(struct metis_run *run, int32_t *part, struct error *err) {
-    wait_for(run);
-    const int status = run->answer->status;
-    memcpy(part, run->answer->part, run->n * sizeof *part);
-    munmap(run->answer, answer_size(run));
-    if (status == METIS_OK) return 0;
-    if (status == METIS_ERROR_MEMORY) return error_memory(err);
-    return error_set(err, "check the limit on memory, or try --effort fast or another --seed",
-                     "METIS %s", status ? "failed" : "was killed");
-}
-
-void metis_abandon(struct metis_run *run) {
-    if (!metis_is_done(run)) kill(run->child, SIGKILL);
-    wait_for(run);
-    munmap(run->answer, answer_size(run));
-}
-
-int metis_partition(const struct metis_call *call, int32_t *part, struct error *err) {
-    struct metis_run run;
-    return metis_begin(call, &run, err) < 0 ? -1 : metis_finish(&run, part, err);
+int metis_bisect(const struct partition_problem *problem, int32_t *part, struct error *err) {
+    const size_t bytes = problem->graph->n * sizeof *part, mapped = sizeof(struct answer) + bytes;
+    struct answer *answer =
+        mmap(NULL, mapped, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (answer == MAP_FAILED) return error_memory(err);
+    const int rc = answer_trivially(problem, answer) ? 0 : ask_child(problem, answer, err);
+    memcpy(part, answer->part, bytes);
+    munmap(answer, mapped);
+    return rc;
 }

@@ -1,13 +1,19 @@
-#include "core/cut/bisect.h"
+/* With two parts, a vertex has one move, whose gain is cheap to keep up to date. So a pass can make
+ * the best move again and again, also at a loss, and then go back to the best state on its way. */
+#include "core/cut/bisection.h"
 
 #include <math.h>
 #include <string.h>
 
+#include "core/base/invariant.h"
 #include "core/base/memory.h"
-#include "core/cut/coarsen.h"
 #include "core/cut/queue.h"
 
-enum { COARSEST = 32, PASSES = 4 };
+enum {
+    PASSES = 4,         /* later ones rarely gain */
+    LEAST_PATIENCE = 8, /* a pass ends after so many moves without a gain, and sqrt(n) more */
+    SMALL = 32,         /* up to so many vertices, a pass may start with any of them */
+};
 
 struct halves {
     const struct cut_graph *graph;
@@ -15,10 +21,9 @@ struct halves {
     int64_t slack;             /* by which a pass may leave the bounds on its way */
     int64_t cut;
     int32_t *side;
-    /* The arrays below have room for the finest graph, and serve all levels. */
     int32_t *gain, *degree; /* what a move takes off the cut; the weight of all edges */
     int32_t *moved;         /* in this pass, in order */
-    bool *locked;
+    int32_t *locked;        /* not 0 for the vertices that have moved, and for fixed ones */
     struct queue queue[2];
 };
 
@@ -75,12 +80,14 @@ static int next_side(const struct halves *h) {
  * but small graphs it starts from the border, loose vertices and a side that is too large. */
 static bool pass(struct halves *h) {
     const int32_t n = h->graph->n;
-    const int32_t patience = 8 + (int32_t)sqrt(n);
+    const int32_t patience = LEAST_PATIENCE + (int32_t)sqrt(n);
     int64_t best_cut = h->cut, best_excess = excess(h, h->load);
-    for (int32_t v = 0; v < n; v++)
-        if (n <= COARSEST || h->gain[v] > -h->degree[v] || h->degree[v] == 0 ||
-            (best_excess > 0 && h->side[v] == (h->load < h->least)))
+    for (int32_t v = 0; v < n; v++) {
+        const bool on_border = h->gain[v] > -h->degree[v] || h->degree[v] == 0;
+        const bool too_many = best_excess > 0 && h->side[v] == (h->load < h->least);
+        if ((n <= SMALL || on_border || too_many) && !h->locked[v])
             queue_set(&h->queue[h->side[v]], v, (float)h->gain[v]);
+    }
     int32_t count = 0, kept = 0;
     for (int s; count - kept < patience && (s = next_side(h)) >= 0;) {
         const int32_t v = h->moved[count++] = queue_pop(&h->queue[s]);
@@ -104,6 +111,7 @@ static bool pass(struct halves *h) {
 
 static void improve(struct halves *h) {
     for (int i = 0; i < PASSES && pass(h); i++) continue;
+    INVARIANT((double)h->cut == bounds_cost(&(struct bounds){.parts = 2}, h->graph, h->side));
 }
 
 /* Grows side 0 from a random vertex, always by the one that adds least to the cut. */
@@ -123,12 +131,10 @@ static void grow(struct halves *h, struct rng *rng) {
     queue_clear(&h->queue[1]);
 }
 
-static bool start_best(struct halves *h, int starts, struct rng *rng) {
+static void start_best(struct halves *h, int starts, struct rng *rng, int32_t *best) {
     const size_t bytes = h->graph->n * sizeof *h->side;
-    int32_t *best = malloc(bytes);
-    if (!best) return false;
     int64_t best_cut = 0, best_excess = INT64_MAX;
-    for (int i = 0; i == 0 || i < starts; i++) {
+    for (int i = 0; i < starts; i++) {
         grow(h, rng);
         improve(h);
         const int64_t now = excess(h, h->load);
@@ -138,60 +144,43 @@ static bool start_best(struct halves *h, int starts, struct rng *rng) {
         memcpy(best, h->side, bytes);
     }
     memcpy(h->side, best, bytes);
-    free(best);
-    return true;
 }
 
-/* `h` is a copy, so each level has its own graph and bounds. */
-static bool bisect_level(struct halves h, int64_t total, bool finest, int starts, struct rng *rng) {
-    const int32_t n = h.graph->n;
-    struct coarse coarse = {0};
-    bool ok = n <= COARSEST || coarsen(h.graph, NULL, 1 + total / (COARSEST / 3), rng, &coarse);
-    if (ok && coarse.graph.n > 0) {
-        struct halves below = h;
-        below.graph = &coarse.graph;
-        below.side = coarse.part;
-        ok = bisect_level(below, total, false, starts, rng);
-    }
-    const int64_t mean = 1 + (total - 1) / n;
-    h.slack = finest ? mean : 2 * mean;
-    if (!finest) {
-        h.least -= mean;
-        h.most += mean;
-    }
-    if (ok && coarse.graph.n > 0) {
-        coarse_project(&coarse, n, h.side);
-        count_gains(&h);
-        improve(&h);
-    } else if (ok) {
-        ok = start_best(&h, starts, rng);
-    }
-    coarse_free(&coarse);
-    return ok;
+/* Coarse vertices cannot meet narrow bounds, so those are widened to two vertices' worth. */
+static void set_bounds(struct halves *h, const struct bounds *bounds, bool coarse) {
+    const int64_t total = cut_graph_size(h->graph), mean = 1 + (total - 1) / h->graph->n;
+    const struct load_range range = bounds_of_pair(bounds, 0, 1, total);
+    const int64_t missing = mean - (range.most - range.least) / 2;
+    const int64_t widening = coarse && missing > 0 ? missing : 0;
+    h->least = range.least - widening;
+    h->most = range.most + widening;
+    h->slack = coarse ? 2 * mean : mean;
 }
 
-bool bisect(const struct cut_graph *graph, int64_t least, int64_t most, int starts, struct rng *rng,
-            int32_t *side) {
+bool bisection_improve(const struct cut_graph *graph, const struct bounds *bounds, bool coarse,
+                       int starts, struct rng *rng, int32_t *side) {
     const size_t n = (size_t)graph->n;
-    if (n == 0) return true;
-    int32_t *numbers = array_new(4 * n, sizeof *numbers);
-    struct queue_entry *entries = array_new(2 * n + 2, sizeof *entries);
-    bool *locked = array_new(n, sizeof *locked);
-    bool ok = numbers && entries && locked;
+    int32_t *numbers = array_new((starts ? 6 : 5) * n, sizeof *numbers);
+    struct queue_entry *entries = malloc((2 * n + 2) * sizeof *entries);
+    const bool ok = numbers && entries;
     if (ok) {
-        const struct halves h = {.graph = graph,
-                                 .least = least,
-                                 .most = most,
-                                 .side = side,
-                                 .gain = numbers + n,
-                                 .degree = numbers + 2 * n,
-                                 .moved = numbers + 3 * n,
-                                 .locked = locked,
-                                 .queue = {{entries, numbers, 0}, {entries + n + 1, numbers, 0}}};
-        ok = bisect_level(h, cut_graph_size(graph), true, starts, rng);
+        struct halves h = {.graph = graph,
+                           .side = side,
+                           .gain = numbers + n,
+                           .degree = numbers + 2 * n,
+                           .moved = numbers + 3 * n,
+                           .locked = numbers + 4 * n,
+                           .queue = {{entries, numbers, 0}, {entries + n + 1, numbers, 0}}};
+        set_bounds(&h, bounds, coarse);
+        for (size_t v = 0; graph->fixed && v < n; v++) h.locked[v] = graph->fixed[v] != FREE;
+        if (starts) {
+            start_best(&h, starts, rng, numbers + 5 * n);
+        } else {
+            count_gains(&h);
+            improve(&h);
+        }
     }
     free(numbers);
     free(entries);
-    free(locked);
     return ok;
 }

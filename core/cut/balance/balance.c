@@ -1,0 +1,92 @@
+/* Tries ever blunter means, each only on what the ones before have left. */
+#include "core/cut/balance.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "core/base/memory.h"
+#include "core/cut/balance/state.h"
+
+enum {
+    /* The work that a phase may do, in passes over the graph, and at least for a small graph. */
+    PASSES = 64,
+    LEAST_WORK = 100000,
+    EJECTIONS = 32,
+    /* An empty part or a stray piece counts for more than loads can ever miss their bounds by. */
+    SHAPE_FAULT = 1000,
+};
+
+static int32_t count_empty(const struct partition_state *state) {
+    int32_t empty = 0;
+    for (int32_t p = 0; p < state->bounds->parts; p++) empty += state->count[p] == 0;
+    return state->bounds->filled ? empty : 0;
+}
+
+static double fault_of(const struct partition_state *state) {
+    return state_total_fault(state) + SHAPE_FAULT * (double)count_empty(state);
+}
+
+static void allow_work(struct partition_state *state) {
+    const struct cut_graph *graph = state->graph;
+    state->work = LEAST_WORK + PASSES * ((int64_t)graph->n + graph->start[graph->n]);
+}
+
+static bool has_unit_sizes(const struct cut_graph *graph) {
+    for (int32_t v = 0; v < graph->n; v++)
+        if (graph->size[v] > 1) return false;
+    return graph->extra_kinds == 0;
+}
+
+/* Where all sizes are 1, a chain can always leap to a part with room, so chains alone succeed. */
+static bool move_and_swap(struct partition_state *state) {
+    if (count_empty(state) > 0 && !fill_empty_parts(state)) return false;
+    allow_work(state);
+    if (has_unit_sizes(state->graph) && !state->bounds->connected) state->work = INT64_MAX;
+    if (!balance_by_chains(state)) return false;
+    allow_work(state);
+    return state_total_fault(state) == 0 || balance_by_swaps(state, 0);
+}
+
+static void restore(struct partition_state *state, const int32_t *saved) {
+    for (int32_t v = 0; v < state->graph->n; v++)
+        if (state->part[v] != saved[v]) state_move(state, v, saved[v]);
+}
+
+/* Leaves the state with the lowest fault that it came through. A packing, which ruins the cost, is
+ * kept only if it holds. */
+static bool escape(struct partition_state *state, int32_t *best) {
+    const size_t bytes = state->graph->n * sizeof *best;
+    double lowest = fault_of(state);
+    memcpy(best, state->part, bytes);
+    allow_work(state);
+    for (uint64_t round = 1; round <= EJECTIONS && lowest > 0 && state->work > 0; round++) {
+        eject_from_overloaded(state, round);
+        if (!balance_by_chains(state) || !balance_by_swaps(state, round)) return false;
+        if (fault_of(state) >= lowest) continue;
+        lowest = fault_of(state);
+        memcpy(best, state->part, bytes);
+    }
+    if (lowest > 0 && !state->bounds->connected &&
+        !(pack_largest_first(state) && move_and_swap(state)))
+        return false;
+    if (fault_of(state) > 0) restore(state, best);
+    return true;
+}
+
+bool balance(const struct cut_graph *graph, const struct bounds *bounds, const float *price,
+             int32_t *part, double *fault) {
+    int32_t strays = 0;
+    if (bounds->connected && !pieces_join(graph, bounds->parts, part, &strays)) return false;
+    struct partition_state state;
+    bool ok = state_open(&state, graph, bounds, part);
+    state.price = price;
+    if (ok && fault_of(&state) > 0) ok = state_list(&state) && move_and_swap(&state);
+    if (ok && fault_of(&state) > 0) {
+        int32_t *best = array_new(graph->n, sizeof *best);
+        ok = best && escape(&state, best);
+        free(best);
+    }
+    *fault = ok ? fault_of(&state) + SHAPE_FAULT * (double)strays : INFINITY;
+    state_close(&state);
+    return ok;
+}

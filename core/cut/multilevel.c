@@ -1,0 +1,226 @@
+#include "core/cut/multilevel.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "core/base/memory.h"
+#include "core/cut/anneal.h"
+#include "core/cut/balance.h"
+#include "core/cut/bisection.h"
+#include "core/cut/coarsen.h"
+#include "core/cut/flow.h"
+#include "core/cut/grow.h"
+#include "core/cut/pieces.h"
+#include "core/cut/split.h"
+#include "core/cut/volume.h"
+
+enum {
+    /* Coarsening ends at COARSEST vertices and so many more for each part. A new cut needs finer
+     * ones to choose from than one that is only refined. */
+    COARSEST = 60,
+    NEW_PER_PART = 10,
+    REFINED_PER_PART = 5,
+    BISECTION_COARSEST = 32, /* without annealing, which cannot mend a poor start */
+    VERTICES_TO_FILL = 4,    /* no coarse vertex is larger than this share of a part */
+    BISECTION_STARTS = 3,
+    BISECTION_SWEEPS = 20, /* with several kinds of size, which only annealing can hold */
+    MOST_TRIES = 64,
+    VOLUME_SWEEPS = 3,    /* times those of a level: the volume has only the finest to work on */
+    LARGE_ARCS = 6000000, /* see shrink() */
+};
+
+/* What is the same on all levels of one pass. */
+struct pass {
+    const struct bounds *bounds;
+    const struct recipe *recipe;
+    int64_t coarsest, largest; /* in vertices, and the size of one */
+};
+
+struct level_job {
+    const struct pass *pass;
+    const struct cut_graph *graph;
+    const int32_t *start, *mate;
+    bool coarse;
+    double tries; /* a fraction carries over to the next level */
+    uint64_t seed;
+    int threads;
+};
+
+static bool cut_level(struct level_job job, struct candidate *out);
+static bool run_pass(const struct cut_graph *graph, const struct bounds *bounds,
+                     const struct recipe *recipe, uint64_t seed, int threads,
+                     struct candidate *out);
+
+static bool is_withdrawn(const struct pass *pass) {
+    return pass->recipe->optional && search_expired(pass->bounds->search);
+}
+
+/* A large graph skips a level, which would be the largest of all that stay in memory. */
+static bool shrink(const struct level_job *job, struct rng *rng, struct coarse *out) {
+    const struct pass *pass = job->pass;
+    const struct cut_graph *graph = job->graph;
+    if (graph->n <= pass->coarsest) return true;
+    if (!coarsen(graph, job->start, job->mate, pass->largest, rng, out)) return false;
+    if (graph->start[graph->n] < LARGE_ARCS || out->graph.n <= pass->coarsest) return true;
+    struct coarse next;
+    const bool ok =
+        coarsen(&out->graph, job->start ? out->part : NULL, out->mate, pass->largest, rng, &next);
+    if (next.graph.n > 0) {
+        for (int32_t v = 0; v < graph->n; v++) out->vertex[v] = next.vertex[out->vertex[v]];
+        const struct coarse skipped = {out->graph, next.vertex, out->part, out->mate};
+        *out = (struct coarse){next.graph, out->vertex, next.part, next.mate};
+        next = skipped;
+    }
+    coarse_free(&next);
+    return ok;
+}
+
+static bool cut_coarse(struct level_job job, struct coarse *coarse, struct rng *rng,
+                       struct candidate *out) {
+    const int32_t n = job.graph->n;
+    const double shrinkage = (double)(n + job.graph->start[n]) /
+                             (coarse->graph.n + coarse->graph.start[coarse->graph.n]);
+    job.graph = &coarse->graph;
+    job.start = job.start ? coarse->part : NULL;
+    job.mate = coarse->mate;
+    job.coarse = true;
+    if (job.pass->recipe->branching > 0) job.tries *= pow(shrinkage, job.pass->recipe->branching);
+    job.seed = rng_next(rng);
+    if (!cut_level(job, &(struct candidate){coarse->part, INFINITY, INFINITY, out->price}))
+        return false;
+    coarse_project(coarse, n, out->part);
+    return true;
+}
+
+/* Whether passes of single moves can keep all the constraints. */
+static bool is_bisection(const struct cut_graph *graph, const struct bounds *bounds) {
+    return bounds->parts == 2 && graph->extra_kinds == 0 && !bounds->connected;
+}
+
+static bool bisect(const struct cut_graph *graph, const struct bounds *bounds, struct rng *rng,
+                   int32_t *side) {
+    const struct recipe recipe = {.sweeps = graph->extra_kinds ? BISECTION_SWEEPS : 0};
+    float price[2 * (1 + MAX_LOADS)];
+    struct candidate halves = {side, .price = price};
+    return run_pass(graph, bounds, &recipe, rng_next(rng), 1, &halves);
+}
+
+/* Recursive bisection mostly gives the better shapes. But it knows nothing of fixed vertices, would
+ * leave a connected part astride two components, and may be far from any connected parts. */
+static bool cut_anew(const struct level_job *job, struct rng *rng, int32_t *part) {
+    const struct cut_graph *graph = job->graph;
+    const struct bounds *bounds = job->pass->bounds;
+    const int32_t parts = job->pass->recipe->parts ? job->pass->recipe->parts : bounds->parts;
+    int32_t strays = 0;
+    if (graph->fixed) return grow_parts(graph, bounds, rng, part);
+    if (bounds->connected) {
+        memset(part, 0, graph->n * sizeof *part);
+        if (!pieces_join(graph, 1, part, &strays)) return false;
+        if (strays > 0 || rng_below(rng, 2)) return grow_parts(graph, bounds, rng, part);
+    }
+    if (bounds->parts == 2 && parts == 2)
+        return bisection_improve(graph, bounds, job->coarse, BISECTION_STARTS, rng, part);
+    return split(graph, bounds, parts, bisect, rng, part);
+}
+
+static bool cut_coarsest(const struct level_job *job, struct rng *rng, struct candidate *out) {
+    const struct bounds *bounds = job->pass->bounds;
+    int32_t strays;
+    memset(out->price, 0, bounds_at(bounds, 0, 1 + job->graph->extra_kinds) * sizeof(float));
+    if (job->start)
+        memmove(out->part, job->start, job->graph->n * sizeof *out->part);
+    else if (!cut_anew(job, rng, out->part))
+        return false;
+    return !bounds->connected || pieces_join(job->graph, bounds->parts, out->part, &strays);
+}
+
+static bool anneal_volume(const struct level_job *job, struct rng *rng, struct candidate *out) {
+    const struct bounds *bounds = job->pass->bounds;
+    struct objective_hooks volume;
+    const struct schedule schedule = {VOLUME_SWEEPS * job->pass->recipe->sweeps, LATER_HEAT,
+                                      &volume};
+    const bool ok = volume_open(job->graph, bounds, out->part, &volume) &&
+                    anneal(job->graph, bounds, schedule, rng, out->price, out->part);
+    volume_close(&volume);
+    return ok;
+}
+
+static bool refine(const struct level_job *job, bool coarsest, struct rng *rng,
+                   struct candidate *out) {
+    const struct cut_graph *graph = job->graph;
+    const struct bounds *bounds = job->pass->bounds;
+    const struct recipe *recipe = job->pass->recipe;
+    if (recipe->sweeps == 0)
+        return coarsest || bisection_improve(graph, bounds, job->coarse, 0, rng, out->part);
+    const struct schedule schedule = {recipe->sweeps, .heat = coarsest ? FIRST_HEAT : LATER_HEAT};
+    if (!anneal(graph, bounds, schedule, rng, out->price, out->part)) return false;
+    if (bounds->volume_weight && !job->coarse) return anneal_volume(job, rng, out);
+    if (recipe->flow_depth == 0) return true;
+    if (is_bisection(graph, bounds) &&
+        !bisection_improve(graph, bounds, job->coarse, 0, rng, out->part))
+        return false;
+    return flow_refine(graph, bounds, recipe->flow_depth, rng, out->part);
+}
+
+static bool try_level(const struct level_job *job, int index, struct candidate *out) {
+    if (is_withdrawn(job->pass)) return true;
+    struct rng rng = rng_stream(job->seed, index);
+    struct coarse coarse = {0};
+    bool ok = shrink(job, &rng, &coarse);
+    const bool coarsest = coarse.graph.n == 0;
+    if (ok) ok = coarsest ? cut_coarsest(job, &rng, out) : cut_coarse(*job, &coarse, &rng, out);
+    coarse_free(&coarse);
+    return ok && (is_withdrawn(job->pass) || refine(job, coarsest, &rng, out));
+}
+
+/* Prices hold all tries near their bounds, so the cost alone tells them apart. */
+static bool enter_try(void *context, int index, struct candidate *out) {
+    const struct level_job *job = context;
+    if (index > 0 && search_expired(job->pass->bounds->search)) return true;
+    if (!try_level(job, index, out)) return false;
+    out->fault = 0;
+    out->score = bounds_cost(job->pass->bounds, job->graph, out->part);
+    return true;
+}
+
+static bool cut_level(struct level_job job, struct candidate *out) {
+    const int tries = (int)fmin(job.tries, MOST_TRIES);
+    if (tries < 2) return try_level(&job, 0, out);
+    const struct contest contest = {tries, job.threads, job.graph->n,
+                                    .prices =
+                                        bounds_at(job.pass->bounds, 0, 1 + job.graph->extra_kinds)};
+    job.tries /= tries;
+    job.threads = job.threads > tries ? job.threads / tries : 1;
+    return contest_hold(contest, enter_try, &job, out);
+}
+
+bool candidate_finish(const struct cut_graph *graph, const struct bounds *bounds,
+                      struct candidate *candidate) {
+    return balance(graph, bounds, candidate->price, candidate->part, &candidate->fault) &&
+           bounds_score(bounds, graph, candidate->part, &candidate->score);
+}
+
+static bool run_pass(const struct cut_graph *graph, const struct bounds *bounds,
+                     const struct recipe *recipe, uint64_t seed, int threads,
+                     struct candidate *out) {
+    const int64_t per_part = recipe->start ? REFINED_PER_PART : NEW_PER_PART;
+    struct pass pass = {bounds, recipe, COARSEST + per_part * bounds->parts,
+                        1 + cut_graph_size(graph) / bounds->parts / VERTICES_TO_FILL};
+    if (recipe->sweeps == 0) pass.coarsest = BISECTION_COARSEST;
+    const struct level_job job = {&pass,      graph,        recipe->start,     recipe->mate,
+                                  .tries = 1, .seed = seed, .threads = threads};
+    return cut_level(job, out);
+}
+
+bool multilevel(const struct cut_graph *graph, const struct bounds *bounds,
+                const struct recipe *recipe, uint64_t seed, int threads, struct candidate *out) {
+    float *price = array_new(bounds_at(bounds, 0, 1 + graph->extra_kinds), sizeof *price);
+    struct candidate found = {out->part, INFINITY, INFINITY, price};
+    bool ok = price && run_pass(graph, bounds, recipe, seed, threads, &found);
+    if (ok && !(recipe->optional && search_expired(bounds->search)))
+        ok = candidate_finish(graph, bounds, &found);
+    out->fault = found.fault;
+    out->score = found.score;
+    free(price);
+    return ok;
+}

@@ -1,0 +1,31 @@
+/* The multilevel driver: coarsens a graph level by level, cuts the coarsest, and refines the cut on
+ * each level on the way back. */
+#ifndef MAPCTL_CORE_CUT_MULTILEVEL_H
+#define MAPCTL_CORE_CUT_MULTILEVEL_H
+
+#include "core/cut/bounds.h"
+#include "core/cut/contest.h"
+
+struct recipe {
+    int sweeps;     /* of annealing on each level */
+    int flow_depth; /* see flow_refine(); 0 for no flows */
+    /* A small graph is cheap to cut several times, and luck there decides much. So a level that is
+     * x times smaller than the finest gets x^branching tries, of which the best is carried up. */
+    double branching;
+    /* Without a start, the cut is new and begins on the first `parts` parts; on all if that is 0.
+     * Coarsening keeps the borders of a start and of its mate, so that the search can take over
+     * whichever are better. The result may still cost more than the start. */
+    int32_t parts;
+    const int32_t *start, *mate;
+    bool optional; /* when time is up it may withdraw, rather than hurry to a result */
+};
+
+/* Fills *out, whose `part` the caller provides, with bounds_score() and balance()'s fault. */
+bool multilevel(const struct cut_graph *graph, const struct bounds *bounds,
+                const struct recipe *recipe, uint64_t seed, int threads, struct candidate *out);
+
+/* Balances and scores a partition that is there already. */
+bool candidate_finish(const struct cut_graph *graph, const struct bounds *bounds,
+                      struct candidate *candidate);
+
+#endif
