@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "cli/files/folder.h"
 #include "cli/files/output.h"
 #include "core/base/memory.h"
 
@@ -171,6 +172,7 @@ static bool is_in_new_folder(const struct call *call, const char *path) {
 int clashes_check(const struct call *call, struct error *err) {
     struct file output;
     for (int i = 0; output_at(call, i, &output); i++) {
+        if (is_folder(output) && folder_check(output.path, err) < 0) return -1;
         if (check_inputs(call, output, err) < 0 || check_outputs(call, output, i + 1, err) < 0)
             return -1;
         if (is_folder(output) || is_in_new_folder(call, output.path)) continue;
