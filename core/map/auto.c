@@ -1,14 +1,134 @@
-/* The default: the optimum where it can be had, else multisection from the best start known. */
+/* The default: the optimum where it can be had, else multisection from the best starts known.
+ * Annealing is good at irregular traffic, but seldom hits a perfect structure. The starts are
+ * cheap, and each is perfect for some kind of job. */
+#include <string.h>
+
 #include "core/base/memory.h"
+#include "core/base/parallel.h"
+#include "core/map/communities.h"
+#include "core/map/fill.h"
+#include "core/map/multisection.h"
 #include "core/map/strategies.h"
 
+/* Above this, grouping takes a large share of the time, and finds little but what a grid is. */
+enum { MOST_GROUPED_PAIRS = 200000 };
+
+/* Returns 1 with a mapping, 0 if it does not apply, or -1. With `nodes`, it keeps to the slots of
+ * fill_spread(). */
+typedef int start_maker(const struct map_problem *problem, int32_t nodes, int32_t *slot,
+                        struct error *err);
+
+static int in_order(const struct map_problem *problem, int32_t nodes, int32_t *slot,
+                    struct error *err) {
+    (void)err;
+    if (nodes)
+        fill_spread(problem->tree, problem->graph->n, nodes, slot);
+    else
+        map_default_order(problem, slot);
+    return 1;
+}
+
+static int tiled(const struct map_problem *problem, int32_t nodes, int32_t *slot,
+                 struct error *err) {
+    (void)nodes; /* it tries the spreads itself */
+    return map_grid_try(problem, slot, err);
+}
+
+static int by_communities(const struct map_problem *problem, int32_t nodes, int32_t *slot,
+                          struct error *err) {
+    (void)nodes;
+    return map_communities(problem, slot, err);
+}
+
+static int grouped(const struct map_problem *problem, int32_t nodes, int32_t *slot,
+                   struct error *err) {
+    const int32_t n = problem->graph->n;
+    if (problem->search.effort == EFFORT_FAST || graph_pairs(problem->graph) > MOST_GROUPED_PAIRS)
+        return 0;
+    if (!nodes) return map_treematch_quickly(problem, slot, err) < 0 ? -1 : 1;
+    int32_t *used = array_new(n, sizeof *used);
+    if (!used) return error_memory(err);
+    fill_spread(problem->tree, n, nodes, used);
+    struct tree tree = {0};
+    const struct map_problem spread = map_subproblem(problem, problem->graph, &tree);
+    int rc = tree_select(problem->tree, used, n, &tree, err);
+    if (rc == 0) rc = map_treematch_quickly(&spread, slot, err);
+    for (int32_t v = 0; v < n && rc == 0; v++) slot[v] = used[slot[v]];
+    tree_free(&tree);
+    free(used);
+    return rc < 0 ? -1 : 1;
+}
+
+static int earlier(const struct map_problem *problem, int32_t nodes, int32_t *slot,
+                   struct error *err) {
+    (void)nodes;
+    (void)err;
+    memcpy(slot, problem->best, problem->graph->n * sizeof *slot);
+    return 1;
+}
+
+enum { MOST_STARTS = 4 + 2 * MOST_SPREADS };
+
+struct starts {
+    struct map_problem problem;
+    int count;
+    struct {
+        start_maker *make;
+        int32_t nodes;
+    } recipe[MOST_STARTS];
+    struct start start[MOST_STARTS];
+};
+
+static void add_start(struct starts *starts, start_maker *make, int32_t nodes) {
+    starts->recipe[starts->count].make = make;
+    starts->recipe[starts->count++].nodes = nodes;
+}
+
+static void list_starts(struct starts *starts) {
+    const struct map_problem *problem = &starts->problem;
+    if (problem->best && problem->search.effort == EFFORT_STRONG) {
+        add_start(starts, earlier, 0);
+        add_start(starts, by_communities, 0); /* the only one that the seed changes */
+        return;
+    }
+    add_start(starts, in_order, 0);
+    add_start(starts, grouped, 0);
+    add_start(starts, tiled, 0);
+    add_start(starts, by_communities, 0);
+    int32_t nodes[MOST_SPREADS];
+    const int spreads = fill_spreads(problem->tree, problem->graph->n, nodes);
+    for (int i = 0; i < spreads; i++) {
+        add_start(starts, in_order, nodes[i]);
+        if (problem->graph->n % nodes[i] == 0) add_start(starts, grouped, nodes[i]);
+    }
+}
+
+static bool make_start(void *context, size_t index, int worker) {
+    (void)worker;
+    struct starts *starts = context;
+    const struct map_problem *problem = &starts->problem;
+    if (index > 0 && search_expired(&problem->search)) return true;
+    struct error err;
+    int32_t *slot = array_new(problem->graph->n, sizeof *slot);
+    const int made =
+        slot ? starts->recipe[index].make(problem, starts->recipe[index].nodes, slot, &err) : -1;
+    if (made == 1) {
+        starts->start[index].slot = slot;
+        start_measure(problem, &starts->start[index]);
+    } else {
+        free(slot);
+    }
+    return made >= 0;
+}
+
 int map_auto(const struct map_problem *problem, int32_t *slot, struct error *err) {
-    const struct graph *graph = problem->graph;
-    if (graph->n <= EXACT_RANKS) return map_exact(problem, slot, err);
-    int32_t *tiled = array_new(graph->n, sizeof *tiled);
-    int rc = tiled ? map_packed(problem, slot, err) : error_memory(err);
-    if (rc == 0) rc = map_grid_try(problem, tiled, err);
-    if (rc > 0) map_keep_cheaper(problem, tiled, slot);
-    free(tiled);
-    return rc < 0 ? -1 : map_multisection_from(problem, slot, err);
+    if (problem->graph->n <= EXACT_RANKS) return map_exact(problem, slot, err);
+    struct starts starts = {.problem = *problem};
+    starts.problem.search.progress = NULL;
+    list_starts(&starts);
+    const int rc = parallel_for(problem->search.threads, starts.count, make_start, &starts)
+                       ? map_multisection_from(problem, starts.start, starts.count, slot, err)
+                       : error_memory(err);
+    for (int i = 0; i < starts.count; i++) free(starts.start[i].slot);
+    return rc;
 }

@@ -11,7 +11,8 @@
 #include "core/map/strategies.h"
 
 static const struct strategy strategies[] = {
-    {"auto", "the cheapest mapping that the others lead to", map_auto, .randomised = true},
+    {"auto", "the cheapest mapping that the others lead to", map_auto, .randomised = true,
+     .exact_up_to = EXACT_RANKS},
     {"multisection", "cuts the ranks from the top of the machine down", map_multisection,
      .randomised = true},
     {"treematch", "groups ranks from the cores up, by TreeMatch's method", .run = map_treematch},
@@ -25,25 +26,13 @@ const struct strategy *strategy_at(size_t index) {
     return index < COUNT_OF(strategies) ? &strategies[index] : NULL;
 }
 
-static int cost_round(const void *strategy, const struct map_problem *problem, int32_t *slot,
-                      struct error *err) {
-    return map_by_cost(strategy, problem, slot, err);
-}
-
-static int lower_cost(const struct strategy *strategy, const struct map_problem *problem,
-                      int32_t *slot, struct error *err) {
-    const bool exact = strategy->run == map_auto && problem->graph->n <= EXACT_RANKS;
-    if (exact || !strategy->randomised) return map_by_cost(strategy, problem, slot, err);
-    return map_in_rounds(problem, cost_round, strategy, slot, err);
-}
-
 /* The work that a strong effort adds goes to the busiest host, not to the cost. */
 static int lower_bottleneck(const struct strategy *strategy, const struct map_problem *problem,
                             int32_t *slot, struct error *err) {
     struct map_problem first = *problem;
     if (first.search.effort == EFFORT_STRONG) first.search.effort = EFFORT_DEFAULT;
-    if (lower_cost(strategy, &first, slot, err) < 0) return -1;
-    return map_bottleneck(strategy, problem, slot, err);
+    if (map_by_cost_in_rounds(strategy, &first, slot, err) < 0) return -1;
+    return map_bottleneck(problem, slot, err);
 }
 
 int map_ranks(const struct strategy *strategy, const struct map_problem *problem, int32_t *slot,
@@ -60,7 +49,7 @@ int map_ranks(const struct strategy *strategy, const struct map_problem *problem
     else if (bottleneck && problem->host_level >= 0)
         rc = lower_bottleneck(strategy, problem, slot, err);
     else
-        rc = lower_cost(strategy, problem, slot, err);
+        rc = map_by_cost_in_rounds(strategy, problem, slot, err);
     if (rc < 0 || align_with_default(problem, slot, err) < 0) return -1;
     INVARIANT(map_is_valid(problem, slot));
     return 0;

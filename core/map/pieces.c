@@ -48,8 +48,7 @@ static bool map_piece(void *context, size_t piece, int worker) {
 int map_pieces(const struct strategy *strategy, const struct map_problem *problem,
                const struct members *ranks, const struct members *slots, int32_t pieces,
                int32_t *slot, struct error *err) {
-    struct pieces job = {*strategy, *problem, ranks, slots, slot};
-    if (strategy->run_on_pieces) job.strategy.run = strategy->run_on_pieces;
+    struct pieces job = {strategy_for_pieces(strategy), *problem, ranks, slots, slot};
     const int threads = problem->search.threads;
     job.problem.search.threads = pieces < threads ? threads / pieces : 1;
     /* A strategy that takes any graph fails only for want of memory. */

@@ -35,11 +35,18 @@ struct strategy {
     const char *name, *summary;
     /* Gives every rank v a slot[v] of its own. Minds neither objective nor clusters. */
     int (*run)(const struct map_problem *problem, int32_t *slot, struct error *err);
-    bool baseline;   /* there to compare with: it may cost more than the default order */
-    bool randomised; /* more work, or another seed, may find a cheaper mapping */
+    bool baseline;       /* there to compare with: it may cost more than the default order */
+    bool randomised;     /* more work, or another seed, may find a cheaper mapping */
+    int32_t exact_up_to; /* so many ranks: then nothing can */
     /* If `run` refuses some graphs: what maps the pieces of a graph, which may be any. */
     int (*run_on_pieces)(const struct map_problem *problem, int32_t *slot, struct error *err);
 };
+
+static inline struct strategy strategy_for_pieces(const struct strategy *strategy) {
+    struct strategy general = *strategy;
+    if (strategy->run_on_pieces) general.run = strategy->run_on_pieces;
+    return general;
+}
 
 /* Copies `other` over `slot` unless it costs more, by the original weights. */
 void map_keep_cheaper(const struct map_problem *problem, const int32_t *other, int32_t *slot);

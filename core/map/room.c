@@ -18,6 +18,11 @@ void room_free(struct room *room) {
     *room = (struct room){0};
 }
 
+void room_book(struct room *room, struct node node, int32_t count) {
+    for (; node.level >= 0; node = node_parent(room->tree, node)) *room_left(room, node) -= count;
+    *room_left(room, ROOT_NODE) -= count;
+}
+
 /* The free slots of the child to take from next. */
 static int32_t next_gap(const int32_t *left, struct children children, int32_t count) {
     int32_t widest = 0, tightest = INT32_MAX;
@@ -55,10 +60,7 @@ static void take(struct room *room, struct node node, int32_t count, int32_t nea
 
 void room_take(struct room *room, struct node node, int32_t count, int32_t near, int32_t *slots) {
     take(room, node, count, near, slots);
-    while (node.level >= 0) {
-        node = node_parent(room->tree, node);
-        *room_left(room, node) -= count;
-    }
+    if (node.level >= 0) room_book(room, node_parent(room->tree, node), count);
 }
 
 void sort_slots(int32_t *slots, int32_t count) {

@@ -18,6 +18,9 @@ static inline int32_t *room_left(const struct room *room, struct node node) {
     return &room->left[node.level + 1][node.group];
 }
 
+/* Counts `count` slots of a node, and so of all above it, as taken; a negative count frees them. */
+void room_book(struct room *room, struct node node, int32_t count);
+
 /* Takes `count` of a node's free slots, from as few of its children as possible, and so on down.
  * The last of them come from the tightest child that has enough, which leaves large gaps whole.
  * Among equals, those nearest to the slot `near` go first. */

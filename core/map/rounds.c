@@ -52,3 +52,15 @@ int map_in_rounds(const struct map_problem *problem, map_round *round, const voi
     free(best);
     return rc;
 }
+
+static int cost_round(const void *strategy, const struct map_problem *problem, int32_t *slot,
+                      struct error *err) {
+    return map_by_cost(strategy, problem, slot, err);
+}
+
+int map_by_cost_in_rounds(const struct strategy *strategy, const struct map_problem *problem,
+                          int32_t *slot, struct error *err) {
+    if (!strategy->randomised || problem->graph->n <= strategy->exact_up_to)
+        return map_by_cost(strategy, problem, slot, err);
+    return map_in_rounds(problem, cost_round, strategy, slot, err);
+}

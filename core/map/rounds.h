@@ -16,4 +16,8 @@ typedef int map_round(const void *context, const struct map_problem *problem, in
 int map_in_rounds(const struct map_problem *problem, map_round *round, const void *context,
                   int32_t *slot, struct error *err);
 
+/* map_by_cost() in rounds, where more than one can help. */
+int map_by_cost_in_rounds(const struct strategy *strategy, const struct map_problem *problem,
+                          int32_t *slot, struct error *err);
+
 #endif

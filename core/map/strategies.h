@@ -11,8 +11,8 @@ int map_round_robin(const struct map_problem *problem, int32_t *slot, struct err
 int map_treematch(const struct map_problem *problem, int32_t *slot, struct error *err);
 int map_grid(const struct map_problem *problem, int32_t *slot, struct error *err);
 
-/* Takes the mapping in `slot` as one start of map_multisection(), and never makes it dearer. */
-int map_multisection_from(const struct map_problem *problem, int32_t *slot, struct error *err);
+/* map_treematch() without its swaps and its exhaustive search, in a fraction of the time. */
+int map_treematch_quickly(const struct map_problem *problem, int32_t *slot, struct error *err);
 
 /* map_grid() for any graph: returns 1 with a mapping, 0 at once if the graph is no grid, or -1. */
 int map_grid_try(const struct map_problem *problem, int32_t *slot, struct error *err);

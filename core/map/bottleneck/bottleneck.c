@@ -1,126 +1,208 @@
-/* Relieves the busiest host. In each round, a few trials anneal the best mapping so far in ways of
- * their own, and the least busy one that keeps to the budget goes on. */
+/* Trials anneal the hosts' borders in the best mapping so far, each in a way of its own. Of those
+ * that keep to the budget, the one with the least on its busiest link goes on. */
 #include "core/map/bottleneck/bottleneck.h"
 
 #include <math.h>
 #include <string.h>
 
 #include "core/base/memory.h"
-#include "core/base/parallel.h"
+#include "core/cut/balance.h"
 #include "core/cut/multilevel.h"
-#include "core/map/bottleneck/hosts.h"
-#include "core/map/bottleneck/relieve.h"
+#include "core/map/bottleneck/links.h"
+#include "core/map/descent.h"
+#include "core/map/rounds.h"
 
-enum { TRIALS = 4, RETREATS = 4, FEWEST_SWEEPS = 40, MOST_SWEEPS = 3000 };
-static const double COST_ALLOWED = 1.03;
+#define COST_ALLOWED 1.03
 
-static const struct {
-    int rounds;
-    double work; /* arcs looked at in one trial */
-} efforts[] = {[EFFORT_FAST] = {1, 1e7}, [EFFORT_DEFAULT] = {3, 1e8}, [EFFORT_STRONG] = {12, 4e8}};
+/* A trial that ends above the budget retreats: it anneals again, briefly, and minds the cost more.
+ */
+enum { RETREATS = 3, RETREAT_SHORTER = 3, RETREAT_CALMER = 4 };
 
-/* How the trials of a round differ. Which hosts are busy depends on the whole layout, which
- * annealing hardly changes, so some trials start from a new one. */
-static const struct {
+/* The work inside the hosts, as a share of the usual. Most of their ranks keep their slots. */
+#define INNER_WORK 0.2
+
+struct way {
     double heat, stress;
-    bool afresh;
-} ways[TRIALS] = {{0.15, 2, false}, {0.35, 1, false}, {0.2, 2, true}, {0.3, 0.7, true}};
-
-struct trial {
-    int32_t *part, *slot;
-    long double busiest, cost;
+    bool afresh; /* which hosts are busy depends on the whole layout, which annealing hardly changes
+                  */
 };
 
-struct trials {
-    struct hosts hosts;
-    long double budget;
-    int round, sweeps;
-    struct trial best, trials[TRIALS];
+enum { WAYS = 2 };
+
+/* Sweeps are shares of the search's work. The first stage is a short probe: where it gains nothing
+ * the hosts are alike already, as on a torus, and only a strong search goes on. */
+static const struct stage {
+    double sweeps;
+    struct way way[WAYS];
+} STAGES[] = {
+    {0.04, {{0.05, 2, false}, {0.1, 1, false}}},
+    {0.4, {{0.1, 1, false}, {0.1, 2, true}}},
+    {0.4, {{0.05, 2, false}, {0.1, 2, false}}},
 };
 
-static bool map_trial(const struct hosts *hosts, enum effort effort, struct trial *trial) {
-    if (!hosts_map(hosts, trial->part, effort, trial->slot)) return false;
-    trial->cost = amount_value(tree_cost(hosts->problem.tree, hosts->problem.graph, trial->slot));
+struct relief {
+    struct descent descent;
+    struct parts hosts;
+    double budget;
+    struct candidate best; /* a mapping, with its busiest link as the fault and its cost as score */
+    const struct stage *stage;
+    uint64_t seed;
+};
+
+static const struct level *hosts_of(const struct map_problem *problem) {
+    return &problem->tree->level[problem->host_level];
+}
+
+/* By the original weights. */
+static bool judge(const struct map_problem *problem, struct candidate *mapping) {
+    const struct graph *graph = problem->graph;
+    const int32_t *host = hosts_of(problem)->group, *slot = mapping->part;
+    double *leaving = array_new(hosts_of(problem)->count, sizeof *leaving);
+    if (!leaving) return false;
+    mapping->fault = 0;
+    for (int32_t v = 0; v < graph->n; v++) {
+        const int32_t own = host[slot[v]];
+        for (size_t e = graph->start[v]; e < graph->start[v + 1]; e++)
+            if (host[slot[graph->to[e]]] != own) leaving[own] += graph_weight(graph, e);
+        mapping->fault = fmax(mapping->fault, leaving[own]);
+    }
+    mapping->score = (double)amount_value(tree_cost(problem->tree, graph, slot));
+    free(leaving);
     return true;
 }
 
-/* A trial that ends above the budget retreats: it goes on, and minds the cost more. */
-static bool run_trial(void *context, size_t index, int worker) {
-    (void)worker;
-    struct trials *c = context;
-    const struct hosts *hosts = &c->hosts;
-    struct trial *trial = &c->trials[index];
-    struct rng rng = rng_stream(hosts->problem.search.seed, (uint64_t)c->round * TRIALS + index);
-    memcpy(trial->part, c->best.part, hosts->graph.n * sizeof *trial->part);
-    if (ways[index].afresh &&
-        !multilevel(&hosts->graph, &hosts->bounds, &(struct recipe){.sweeps = c->sweeps / 8},
-                    rng_next(&rng), 1, &(struct candidate){.part = trial->part}))
-        return false;
-    struct relief relief = {c->sweeps, ways[index].heat, ways[index].stress};
-    trial->cost = INFINITY;
-    for (int i = 0; i <= RETREATS && trial->cost > c->budget; i++) {
-        if (!relieve(&hosts->graph, &hosts->bounds, relief, &rng, trial->part) ||
-            !hosts_busiest(hosts, trial->part, &trial->busiest))
-            return false;
-        if (trial->busiest > c->best.busiest) break;
-        if (!map_trial(hosts, EFFORT_FAST, trial)) return false;
-        relief = (struct relief){c->sweeps / 3, relief.heat, relief.stress / 4};
+/* Turns a partition into a mapping. Ranks that stay on their hosts keep their slots, the others
+ * take the free ones, and multisection then tidies the inside of each host. */
+static bool map_partition(const struct relief *job, const int32_t *part, int32_t *slot) {
+    const struct descent *descent = &job->descent;
+    const struct level *hosts = hosts_of(descent->problem);
+    bool *taken = array_new(descent->problem->tree->leaves, sizeof *taken);
+    int32_t *next = array_new(hosts->count, sizeof *next);
+    const bool ok = taken && next;
+    if (ok) memcpy(next, hosts->first, hosts->count * sizeof *next);
+    for (int pass = 0; ok && pass < 2; pass++)
+        for (int32_t v = 0; v < descent->graph.n; v++) {
+            const int32_t rank = descent->original[v], host = job->hosts.node[part[v]].id;
+            const bool stays = hosts->group[job->best.part[rank]] == host;
+            if (stays != (pass == 0)) continue;
+            while (!stays && taken[next[host]]) next[host]++;
+            slot[rank] = stays ? job->best.part[rank] : next[host];
+            taken[slot[rank]] = true;
+        }
+    free(taken);
+    free(next);
+    struct map_problem alone = *descent->problem;
+    alone.search.threads = 1;
+    alone.search.progress = NULL;
+    struct descent inside = *descent;
+    inside.problem = &alone;
+    inside.work *= INNER_WORK;
+    return ok && descend(&inside, slot, alone.host_level, slot);
+}
+
+static bool relieve(const struct relief *job, struct way way, int sweeps, struct rng *rng,
+                    int32_t *part) {
+    const struct cut_graph *graph = &job->descent.graph;
+    const struct bounds *bounds = &job->hosts.bounds;
+    struct objective_hooks links = {0};
+    double fault;
+    float *price = array_new(bounds->parts, sizeof *price);
+    bool ok = price && links_open(graph, bounds, part, way.stress, &links) &&
+              anneal(graph, bounds, (struct schedule){sweeps, way.heat, &links}, rng, price, part);
+    links_close(&links);
+    ok = ok && balance(graph, bounds, price, part, &fault);
+    free(price);
+    return ok;
+}
+
+static bool run_trial(void *context, int index, struct candidate *out) {
+    const struct relief *job = context;
+    const struct descent *descent = &job->descent;
+    const struct map_problem *problem = descent->problem;
+    struct rng rng = rng_stream(job->seed, index);
+    struct way way = job->stage->way[index];
+    int sweeps = (int)ceil(job->stage->sweeps * descent->work);
+    int32_t *part = array_new(descent->graph.n, sizeof *part);
+    for (int32_t v = 0; part && v < descent->graph.n; v++)
+        part[v] =
+            job->hosts.part_of[hosts_of(problem)->group[job->best.part[descent->original[v]]]];
+    bool ok = part;
+    if (ok && way.afresh)
+        ok = multilevel(&descent->graph, &job->hosts.bounds,
+                        &(struct recipe){.sweeps = 1 + sweeps / 8}, rng_next(&rng), 1,
+                        &(struct candidate){.part = part});
+    for (int retreat = 0; ok && retreat <= RETREATS; retreat++) {
+        ok = relieve(job, way, sweeps, &rng, part) && map_partition(job, part, out->part) &&
+             judge(problem, out);
+        if (out->score <= job->budget || out->fault > job->best.fault) break;
+        if (retreat == 0) sweeps = 1 + sweeps / RETREAT_SHORTER;
+        way.stress /= RETREAT_CALMER;
+    }
+    if (out->score > job->budget) out->fault = INFINITY;
+    free(part);
+    return ok;
+}
+
+static bool run_stages(struct relief *job) {
+    const struct search *search = &job->descent.problem->search;
+    const struct contest contest = {WAYS, search->threads, .vertices = job->descent.graph.n};
+    for (size_t i = 0; i < COUNT_OF(STAGES) && !search_expired(search); i++) {
+        const double before = job->best.fault;
+        search_progress(search, "relieving hosts", (double)i / COUNT_OF(STAGES));
+        job->stage = &STAGES[i];
+        job->seed = rng_stream(search->seed, i).state;
+        if (!contest_hold(contest, run_trial, job, &job->best)) return false;
+        if (i == 0 && job->best.fault == before && search->effort != EFFORT_STRONG) break;
     }
     return true;
 }
 
-static void offer(struct trials *c, struct trial *trial) {
-    const struct trial best = c->best;
-    if (trial->cost > c->budget || trial->busiest > best.busiest ||
-        (trial->busiest == best.busiest && trial->cost >= best.cost))
-        return;
-    c->best = *trial;
-    *trial = best;
+static bool open_hosts(struct relief *job, const struct map_problem *problem) {
+    const int32_t n = problem->graph->n;
+    const struct parts_request request = {
+        problem->tree, &problem->search,
+        .nodes = node_descendants(problem->tree, ROOT_NODE, problem->host_level), .load = n};
+    int32_t *host = array_new(n, sizeof *host);
+    for (int32_t v = 0; host && v < n; v++) host[v] = hosts_of(problem)->group[job->best.part[v]];
+    const bool ok = host && parts_choose(&request, n, host, &job->hosts) &&
+                    parts_add_distances(&job->hosts, problem->tree, problem->host_level);
+    free(host);
+    return ok;
 }
 
-/* `arrays` has room for two arrays per trial, and two for the best. */
-static bool start_contest(struct trials *c, int32_t *arrays) {
-    const struct hosts *hosts = &c->hosts;
-    const size_t n = hosts->graph.n;
-    for (size_t i = 0; i <= TRIALS; i++)
-        *(i < TRIALS ? &c->trials[i] : &c->best) =
-            (struct trial){.part = arrays + 2 * i * n, .slot = arrays + (2 * i + 1) * n};
-    const double sweep = (double)n + hosts->graph.start[n];
-    c->sweeps = (int)fmax(FEWEST_SWEEPS,
-                          fmin(efforts[hosts->problem.search.effort].work / sweep, MOST_SWEEPS));
-    memcpy(c->best.part, hosts->part, n * sizeof *arrays);
-    if (!map_trial(hosts, EFFORT_FAST, &c->best)) return false;
-    c->budget = fminl(c->budget, COST_ALLOWED * c->best.cost);
-    return hosts_busiest(hosts, c->best.part, &c->best.busiest);
-}
+struct cheapest {
+    const int32_t *slot;
+    double budget;
+};
 
-static bool run_contest(struct trials *c, const struct search *search) {
-    const int rounds = efforts[search->effort].rounds;
-    for (; c->round < rounds && c->best.busiest > 0 && !search_expired(search); c->round++) {
-        search_progress(search, "relieving hosts", (double)c->round / rounds);
-        if (!parallel_for(search->threads, TRIALS, run_trial, c)) return false;
-        for (int i = 0; i < TRIALS; i++) offer(c, &c->trials[i]);
-    }
-    struct trial *last = &c->trials[0];
-    memcpy(last->part, c->best.part, c->hosts.graph.n * sizeof *last->part);
-    last->busiest = c->best.busiest;
-    if (!map_trial(&c->hosts, search->effort, last)) return false;
-    offer(c, last);
-    return true;
-}
-
-int map_bottleneck(const struct strategy *strategy, const struct map_problem *problem,
-                   int32_t *slot, struct error *err) {
-    const size_t n = problem->graph->n;
-    if (problem->host_level < 0 || graph_pairs(problem->graph) == 0) return 0;
-    struct trials c = {0};
-    int32_t *arrays = array_new(2 * n * (TRIALS + 1), sizeof *arrays);
-    if (arrays) map_default_order(problem, arrays);
-    if (arrays) c.budget = amount_value(tree_cost(problem->tree, problem->graph, arrays));
-    const bool ok = arrays && hosts_init(&c.hosts, strategy, problem, slot) &&
-                    start_contest(&c, arrays) && run_contest(&c, &problem->search);
-    if (ok) memcpy(slot, c.best.slot, n * sizeof *slot);
-    hosts_free(&c.hosts);
-    free(arrays);
+static int bottleneck_round(const void *context, const struct map_problem *problem, int32_t *slot,
+                            struct error *err) {
+    const struct cheapest *cheapest = context;
+    const size_t bytes = problem->graph->n * sizeof *slot;
+    struct relief job = {.budget = cheapest->budget, .best.part = slot};
+    struct candidate earlier = {(int32_t *)problem->best, INFINITY, INFINITY, NULL};
+    const bool builds_on_best = problem->best && problem->search.effort == EFFORT_STRONG;
+    memcpy(slot, builds_on_best ? problem->best : cheapest->slot, bytes);
+    bool ok = judge(problem, &job.best) && (!problem->best || judge(problem, &earlier));
+    if (ok && job.best.fault > 0)
+        ok = descent_open(&job.descent, problem) && open_hosts(&job, problem) && run_stages(&job);
+    if (ok && problem->best && candidate_beats(&earlier, &job.best))
+        memcpy(slot, problem->best, bytes);
+    descent_close(&job.descent);
+    parts_free(&job.hosts);
     return ok ? 0 : error_memory(err);
+}
+
+int map_bottleneck(const struct map_problem *problem, int32_t *slot, struct error *err) {
+    const struct graph *graph = problem->graph;
+    int32_t *start = array_new(graph->n, sizeof *start);
+    if (!start) return error_memory(err);
+    map_default_order(problem, start);
+    const long double budget =
+        fminl(amount_value(tree_cost(problem->tree, graph, start)),
+              COST_ALLOWED * amount_value(tree_cost(problem->tree, graph, slot)));
+    const struct cheapest cheapest = {memcpy(start, slot, graph->n * sizeof *slot), (double)budget};
+    const int rc = map_in_rounds(problem, bottleneck_round, &cheapest, slot, err);
+    free(start);
+    return rc;
 }

@@ -5,8 +5,7 @@
 #include "core/map/problem.h"
 
 /* Improves the mapping in `slot`, whose cost may rise by 3% but not above the default order's. The
- * same hosts stay in use, and the strategy maps the ranks inside them. */
-int map_bottleneck(const struct strategy *strategy, const struct map_problem *problem,
-                   int32_t *slot, struct error *err);
+ * ranks stay on the hosts that are in use. */
+int map_bottleneck(const struct map_problem *problem, int32_t *slot, struct error *err);
 
 #endif

@@ -1,31 +1,25 @@
-/* Maps ranks that come in clusters. Of several mappings, the one wins that leaves the fewest ranks
- * outside their cluster's home, then outside the nodes above it, and then the cheapest. */
+/* Of several mappings, the one wins that leaves the fewest ranks outside their cluster's home, then
+ * outside the nodes above it, and then the cheapest. */
 #include "core/map/clusters/clusters.h"
 
 #include <string.h>
 
 #include "core/base/memory.h"
-#include "core/map/clusters/seats.h"
-#include "core/map/fill.h"
+#include "core/map/clusters/homes.h"
 #include "core/map/pieces.h"
 #include "core/map/room.h"
-#include "core/map/strategies.h"
+#include "core/map/rounds.h"
 
-struct score {
-    int32_t spilled, split; /* ranks, and the clusters that they belong to */
-    int64_t strayed;        /* like `spilled`, summed over the levels above the homes */
-    long double cost;
+struct spill {
+    int32_t ranks, clusters; /* outside their homes, and the clusters that they belong to */
+    int64_t above;           /* like `ranks`, summed over the levels above the homes */
 };
 
-struct contest {
-    const struct strategy *strategy;
-    const struct map_problem *problem;
-    struct members ranks;
-    int *level;           /* by cluster: its home level */
-    int32_t *wish;        /* by cluster */
-    struct members seats; /* shares `first` with the ranks */
-    int32_t *slot, *best; /* by rank */
-    struct score to_beat;
+struct job {
+    struct strategy strategy;
+    struct homes *homes;
+    struct members slots; /* of each cluster; shares `first` with the ranks */
+    int32_t *found;       /* room for a mapping */
 };
 
 /* The most of some ascending slots that lie in one node of a level. */
@@ -40,141 +34,125 @@ static int32_t most_together(const struct tree *tree, int level, const int32_t *
     return most;
 }
 
-static bool is_better(struct score a, struct score b) {
-    if (a.spilled != b.spilled) return a.spilled < b.spilled;
-    return a.strayed != b.strayed ? a.strayed < b.strayed : a.cost < b.cost;
-}
-
-/* Scores the mapping in `slot`, and leaves its seats in `seats`. */
-static void enter(struct contest *c) {
-    const struct map_problem *problem = c->problem;
-    struct score score = {.cost = amount_value(tree_cost(problem->tree, problem->graph, c->slot))};
-    for (int32_t i = 0; i < problem->graph->n; i++)
-        c->seats.vertex[i] = c->slot[c->ranks.vertex[i]];
-    for (int32_t k = 0; k < problem->clusters; k++) {
-        int32_t *seats = c->seats.vertex + c->seats.first[k];
-        const int32_t size = members_count(&c->seats, k);
-        sort_slots(seats, size);
-        const int32_t outside = size - most_together(problem->tree, c->level[k], seats, size);
-        score.spilled += outside;
-        score.split += outside > 0;
-        for (int l = 0; l < c->level[k] && outside > 0; l++)
-            score.strayed += size - most_together(problem->tree, l, seats, size);
+/* Leaves the mapping's slots in job->slots. */
+static struct spill count_spill(const struct job *job, const int32_t *slot) {
+    const struct homes *homes = job->homes;
+    const struct tree *tree = homes->problem->tree;
+    struct spill spill = {0};
+    for (int32_t i = 0; i < homes->problem->graph->n; i++)
+        job->slots.vertex[i] = slot[homes->ranks.vertex[i]];
+    for (int32_t c = 0; c < homes->count; c++) {
+        int32_t *slots = job->slots.vertex + job->slots.first[c];
+        const int32_t size = members_count(&job->slots, c);
+        sort_slots(slots, size);
+        const int32_t outside = size - most_together(tree, homes->level[c], slots, size);
+        spill.ranks += outside;
+        spill.clusters += outside > 0;
+        for (int l = 0; l < homes->level[c] && outside > 0; l++)
+            spill.above += size - most_together(tree, l, slots, size);
     }
-    if (!is_better(score, c->to_beat)) return;
-    c->to_beat = score;
-    memcpy(c->best, c->slot, problem->graph->n * sizeof *c->best);
+    return spill;
 }
 
-static void wish_for_middle_seats(struct contest *c) {
-    for (int32_t k = 0; k < c->problem->clusters; k++)
-        c->wish[k] = c->seats.vertex[c->seats.first[k] + members_count(&c->seats, k) / 2];
+/* `spill` is that of `slot`, before and after. Leaves the slots of `other` in job->slots. */
+static void keep_better(const struct job *job, const int32_t *other, int32_t *slot,
+                        struct spill *spill) {
+    const struct map_problem *problem = job->homes->problem;
+    const struct spill others = count_spill(job, other);
+    if (others.ranks == spill->ranks && others.above == spill->above) {
+        map_keep_cheaper(problem, other, slot);
+    } else if (others.ranks != spill->ranks ? others.ranks < spill->ranks
+                                            : others.above < spill->above) {
+        memcpy(slot, other, problem->graph->n * sizeof *slot);
+        *spill = others;
+    }
 }
 
-static int grant_wishes(struct contest *c, struct error *err) {
-    return seat_clusters(c->problem, &c->ranks, c->level, c->wish, c->seats.vertex, err);
-}
-
-static int enter_wishes(struct contest *c, struct error *err) {
-    if (grant_wishes(c, err) < 0 || map_pieces(c->strategy, c->problem, &c->ranks, &c->seats,
-                                               c->problem->clusters, c->slot, err) < 0)
+static int grant_wishes(const struct job *job, int32_t *slot, struct spill *spill,
+                        struct error *err) {
+    const struct homes *homes = job->homes;
+    if (homes_give_slots(homes, job->slots.vertex, err) < 0 ||
+        map_pieces(&job->strategy, homes->problem, &homes->ranks, &job->slots, homes->count,
+                   job->found, err) < 0)
         return -1;
-    enter(c);
+    keep_better(job, job->found, slot, spill);
     return 0;
 }
 
-/* Packs the clusters in their order, and maps the graph of clusters onto the places that they got.
- * That is the whole problem where sizes are alike. */
-static int wish_by_cluster_graph(struct contest *c, struct error *err) {
-    const struct map_problem *problem = c->problem;
-    fill_slots(problem->tree, problem->graph->n, 0, c->seats.vertex);
-    wish_for_middle_seats(c);
-    if (grant_wishes(c, err) < 0) return -1;
-    wish_for_middle_seats(c);
-    int32_t *places = memcpy(c->slot, c->wish, problem->clusters * sizeof *c->wish);
-    sort_slots(places, problem->clusters);
-    struct graph between;
-    if (graph_quotient(problem->graph, problem->cluster, problem->clusters, &between, err) < 0)
+/* The graph of clusters is the whole problem where each cluster fits its home. The mapping of the
+ * whole graph is the better guide for clusters that are very unlike, or larger than a host. */
+static int clusters_round(const void *context, const struct map_problem *problem, int32_t *slot,
+                          struct error *err) {
+    const struct job *job = context;
+    struct homes *homes = job->homes;
+    struct map_problem whole = *problem;
+    whole.best = NULL;
+    homes->problem = &whole;
+    if (map_by_cost(&job->strategy, &whole, slot, err) < 0) return -1;
+    struct spill spill = count_spill(job, slot);
+    for (int32_t c = 0; c < homes->count; c++)
+        homes->wish[c] = job->slots.vertex[job->slots.first[c] + members_count(&job->slots, c) / 2];
+    if (grant_wishes(job, slot, &spill, err) < 0 || homes_wish_by_traffic(homes, err) < 0 ||
+        grant_wishes(job, slot, &spill, err) < 0)
         return -1;
-    struct tree tree = {0};
-    const struct map_problem part = map_subproblem(problem, &between, &tree);
-    int rc = tree_select(problem->tree, places, between.n, &tree, err);
-    if (rc == 0) rc = map_auto(&part, c->wish, err);
-    for (int32_t k = 0; k < between.n && rc == 0; k++) c->wish[k] = places[c->wish[k]];
-    tree_free(&tree);
-    graph_free(&between);
-    return rc;
+    map_default_order(problem, job->found);
+    keep_better(job, job->found, slot, &spill);
+    if (problem->best) keep_better(job, problem->best, slot, &spill);
+    return 0;
 }
 
-static int run_contest(struct contest *c, struct error *err) {
-    struct map_problem unclustered = *c->problem;
-    unclustered.cluster = NULL;
-    map_default_order(c->problem, c->slot);
-    enter(c);
-    if (map_by_cost(c->strategy, &unclustered, c->slot, err) < 0) return -1;
-    enter(c);
-    wish_for_middle_seats(c);
-    if (enter_wishes(c, err) < 0 || wish_by_cluster_graph(c, err) < 0) return -1;
-    return enter_wishes(c, err);
-}
-
-static void warn_of_spill(const struct contest *c) {
-    const struct map_problem *problem = c->problem;
+static void warn_of_spill(const struct job *job, const int32_t *slot) {
+    const struct homes *homes = job->homes;
+    const struct map_problem *problem = homes->problem;
+    const struct spill spill = count_spill(job, slot);
+    if (spill.ranks == 0) return;
     const int32_t host = widest_node(problem->tree, problem->host_level);
     int32_t largest = 0;
-    for (int32_t k = 0; k < problem->clusters; k++)
-        if (members_count(&c->ranks, k) > largest) largest = members_count(&c->ranks, k);
+    for (int32_t c = 0; c < homes->count; c++)
+        if (members_count(&homes->ranks, c) > largest) largest = members_count(&homes->ranks, c);
     note(problem->notes,
          "no room to keep %d of %d clusters whole: %d of their ranks spill to the nearest cores",
-         c->to_beat.split, problem->clusters, c->to_beat.spilled);
+         spill.clusters, homes->count, spill.ranks);
     if (largest > host)
         note(problem->notes,
-             "the largest cluster has %d ranks, and no host takes more than %d: partition with a "
-             "higher -k",
+             "the largest cluster has %d ranks, and no host takes more than %d: partition into "
+             "more clusters",
              largest, host);
 }
 
-/* No cluster is empty. */
-static int map_without_gaps(const struct strategy *strategy, const struct map_problem *problem,
-                            int32_t *slot, struct error *err) {
-    const int32_t n = problem->graph->n, clusters = problem->clusters;
-    struct contest c = {strategy, problem, .best = slot, .to_beat.spilled = INT32_MAX};
-    if (members_build(problem->cluster, n, clusters, &c.ranks, err) < 0) return -1;
-    c.level = array_new(clusters, sizeof *c.level);
-    c.wish = array_new(clusters, sizeof *c.wish);
-    c.seats =
-        (struct members){.first = c.ranks.first, .vertex = array_new(n, sizeof *c.seats.vertex)};
-    c.slot = array_new(n, sizeof *c.slot);
-    int rc = c.level && c.wish && c.seats.vertex && c.slot ? 0 : error_memory(err);
-    if (rc == 0) {
-        home_levels(problem, &c.ranks, c.level);
-        rc = run_contest(&c, err);
+int32_t *clusters_renumber(const struct map_problem *problem, int32_t *count) {
+    int32_t *number = array_new(problem->clusters, sizeof *number);
+    int32_t *cluster = number ? array_new(problem->graph->n, sizeof *cluster) : NULL;
+    *count = 0;
+    for (int32_t v = 0; cluster && v < problem->graph->n; v++) {
+        int32_t *counted = &number[problem->cluster[v]];
+        if (*counted == 0) *counted = ++*count;
+        cluster[v] = *counted - 1;
     }
-    if (rc == 0 && c.to_beat.spilled > 0) warn_of_spill(&c);
-    members_free(&c.ranks);
-    free(c.level);
-    free(c.wish);
-    free(c.seats.vertex);
-    free(c.slot);
-    return rc;
+    free(number);
+    return cluster;
 }
 
 int map_clusters(const struct strategy *strategy, const struct map_problem *problem, int32_t *slot,
                  struct error *err) {
     const int32_t n = problem->graph->n;
-    int32_t *number = array_new(problem->clusters, sizeof *number);
-    int32_t *cluster = array_new(n, sizeof *cluster);
-    struct map_problem renumbered = *problem;
-    renumbered.cluster = cluster;
-    renumbered.clusters = 0;
-    int rc = number && cluster ? 0 : error_memory(err);
-    for (int32_t v = 0; v < n && rc == 0; v++) {
-        int32_t *counted = &number[problem->cluster[v]];
-        if (*counted == 0) *counted = ++renumbered.clusters;
-        cluster[v] = *counted - 1;
-    }
-    if (rc == 0) rc = map_without_gaps(strategy, &renumbered, slot, err);
-    free(number);
+    struct homes homes = {0};
+    struct job job = {*strategy,
+                      &homes,
+                      {.vertex = array_new(n, sizeof *job.slots.vertex)},
+                      array_new(n, sizeof *job.found)};
+    int32_t count, *cluster = clusters_renumber(problem, &count);
+    int rc = cluster && job.slots.vertex && job.found ? 0 : error_memory(err);
+    if (rc == 0)
+        rc = homes_open(&homes, problem, cluster, count, problem->host_level, problem->tree->depth,
+                        err);
+    job.slots.first = homes.ranks.first;
+    if (rc == 0) rc = map_in_rounds(problem, clusters_round, &job, slot, err);
+    homes.problem = problem;
+    if (rc == 0) warn_of_spill(&job, slot);
+    homes_close(&homes);
+    free(job.slots.vertex);
+    free(job.found);
     free(cluster);
     return rc;
 }

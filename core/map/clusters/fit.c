@@ -1,17 +1,6 @@
 #include "core/base/memory.h"
 #include "core/map/clusters/packing.h"
 
-int64_t packing_book(struct packing *packing, struct node node, int32_t size) {
-    int64_t raised = 0;
-    for (;; node = node_parent(packing->room.tree, node)) {
-        int32_t *left = room_left(&packing->room, node);
-        raised -= *left < 0 ? -*left : 0;
-        *left -= size;
-        raised += *left < 0 ? -*left : 0;
-        if (node.level < 0) return raised;
-    }
-}
-
 static bool fits(const struct room *room, struct node node, int32_t size) {
     for (; node.level >= 0; node = node_parent(room->tree, node))
         if (*room_left(room, node) < size) return false;
@@ -24,8 +13,7 @@ static bool is_nearer(const struct tree *tree, int32_t wish, int32_t a, int32_t 
     return to_a != to_b ? to_a > to_b : abs(a - wish) <= abs(b - wish);
 }
 
-/* Books a cluster in a node at or above its level, and there where it overbooks least. */
-static void settle(struct packing *packing, struct cluster *cluster, struct node node) {
+void packing_settle(struct packing *packing, struct cluster *cluster, struct node node) {
     const struct tree *tree = packing->room.tree;
     while (node.level < cluster->home.level) {
         const struct children children = node_children(tree, node);
@@ -38,7 +26,7 @@ static void settle(struct packing *packing, struct cluster *cluster, struct node
                 node.group = g;
     }
     cluster->home = node;
-    packing_book(packing, node, cluster->size);
+    room_book(&packing->room, node, cluster->size);
 }
 
 /* Settles clusters of one size, whose wishes ascend, for as long as a node of this level has room
@@ -62,7 +50,7 @@ static int32_t sweep(struct packing *packing, struct cluster *clusters, int32_t 
             const int32_t last = node_first(tree, back) + node_size(tree, back) - 1;
             if (ahead == groups || is_nearer(tree, wish, last, node_first(tree, node))) node = back;
         }
-        settle(packing, &clusters[i], node);
+        packing_settle(packing, &clusters[i], node);
     }
     return count;
 }

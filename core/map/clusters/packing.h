@@ -2,6 +2,7 @@
 #ifndef MAPCTL_CORE_MAP_CLUSTERS_PACKING_H
 #define MAPCTL_CORE_MAP_CLUSTERS_PACKING_H
 
+#include "core/map/problem.h"
 #include "core/map/room.h"
 
 struct cluster {
@@ -17,14 +18,14 @@ struct packing {
     int32_t count;
 };
 
-/* Books `size` slots, or releases them if it is negative. Returns by how much that raises the
- * overbooking, summed over all nodes. */
-int64_t packing_book(struct packing *packing, struct node node, int32_t size);
+/* Books a cluster in a node at or above its level, and there where it overbooks least. */
+void packing_settle(struct packing *packing, struct cluster *cluster, struct node node);
 
 /* The largest clusters first, each as near to its wish as it fits. Leaves them in that order. */
 int packing_fit(struct packing *packing, struct error *err);
 
-/* Lowers the overbooking by moves and swaps, short ones first. Leaves the order as it is. */
-int packing_repair(struct packing *packing, uint64_t seed, struct error *err);
+/* Lowers the overbooking, with regard to the traffic `between` the clusters. Keeps their order. */
+int packing_rebalance(struct packing *packing, const struct map_problem *problem,
+                      const struct graph *between, struct error *err);
 
 #endif

@@ -23,14 +23,15 @@ static double traffic_kept(const struct grouping *grouping, const int32_t *order
     return kept;
 }
 
-static int group_evenly(const struct graph *graph, int32_t size, int32_t *order,
+static int group_evenly(const struct graph *graph, int32_t size, bool quick, int32_t *order,
                         struct error *err) {
     const int32_t groups = graph->n / size;
     int32_t *first = array_new((size_t)groups + 1, sizeof *first);
     int32_t *kind = array_new(graph->n, sizeof *kind);
     int rc = first && kind ? 0 : error_memory(err);
     for (int32_t g = 0; g <= groups && rc == 0; g++) first[g] = g * size;
-    if (rc == 0) rc = group_items(&(struct grouping){graph, groups, 1, first, kind}, order, err);
+    if (rc == 0)
+        rc = group_items(&(struct grouping){graph, groups, 1, first, kind, quick}, order, err);
     free(first);
     free(kind);
     return rc;
@@ -42,21 +43,23 @@ static int group_in_stages(const struct grouping *grouping, int32_t small, int32
     const int32_t n = grouping->graph->n;
     int32_t *inner = array_new(n, sizeof *inner), *outer = array_new(n, sizeof *outer);
     struct graph between = {0};
-    int rc = inner && outer ? group_evenly(grouping->graph, small, inner, err) : error_memory(err);
+    int rc = inner && outer ? group_evenly(grouping->graph, small, grouping->quick, inner, err)
+                            : error_memory(err);
     for (int32_t s = 0; s < n && rc == 0; s++) outer[inner[s]] = s / small;
     if (rc == 0) rc = graph_quotient(grouping->graph, outer, n / small, &between, err);
-    if (rc == 0) rc = group_evenly(&between, grouping->first[1] / small, outer, err);
+    if (rc == 0)
+        rc = group_evenly(&between, grouping->first[1] / small, grouping->quick, outer, err);
     for (int32_t s = 0; s < n && rc == 0; s++)
         order[s] = inner[outer[s / small] * small + s % small];
     graph_free(&between);
     free(inner);
     free(outer);
-    return rc < 0 ? -1 : group_improve(grouping, order, err);
+    return rc < 0 || grouping->quick ? rc : group_improve(grouping, order, err);
 }
 
 int group_items(const struct grouping *grouping, int32_t *order, struct error *err) {
-    if (group_greedily(grouping, order, err) < 0 || group_improve(grouping, order, err) < 0)
-        return -1;
+    if (group_greedily(grouping, order, err) < 0) return -1;
+    if (!grouping->quick && group_improve(grouping, order, err) < 0) return -1;
     const int32_t n = grouping->graph->n, small = smallest_factor(grouping->first[1]);
     int32_t *staged = array_new(n, sizeof *staged), *group = array_new(n, sizeof *group);
     int rc = staged && group ? 0 : error_memory(err);
@@ -66,7 +69,8 @@ int group_items(const struct grouping *grouping, int32_t *order, struct error *e
             traffic_kept(grouping, staged, group) >= traffic_kept(grouping, order, group))
             memcpy(order, staged, n * sizeof *order);
     }
-    if (rc == 0) rc = group_exactly(grouping, traffic_kept(grouping, order, group), order, err);
+    if (rc == 0 && !grouping->quick)
+        rc = group_exactly(grouping, traffic_kept(grouping, order, group), order, err);
     free(staged);
     free(group);
     return rc;

@@ -27,7 +27,7 @@ struct cover {
     int32_t first[MAX_ITEMS + 1]; /* where those of each first item begin */
     double share[MAX_ITEMS];      /* the most that a group with this item keeps, per member */
     uint64_t mix[MAX_ITEMS];      /* by group */
-    bool seated[MAX_ITEMS];
+    bool placed[MAX_ITEMS];
     const struct candidate *chosen[MAX_ITEMS], *best[MAX_ITEMS]; /* by group */
     double best_kept;
 };
@@ -90,9 +90,9 @@ static double index_candidates(struct cover *c) {
     return sum;
 }
 
-/* Items below v are seated. `hope` is the sum of the shares of those that are not. */
+/* Items below v are placed. `hope` is the sum of the shares of those that are not. */
 static void extend(struct cover *c, int32_t v, double kept, double hope) {
-    while (v < c->grouping->graph->n && c->seated[v]) v++;
+    while (v < c->grouping->graph->n && c->placed[v]) v++;
     if (v == c->grouping->graph->n) {
         if (kept <= c->best_kept) return;
         memcpy(c->best, c->chosen, sizeof c->best);
@@ -103,14 +103,14 @@ static void extend(struct cover *c, int32_t v, double kept, double hope) {
         const struct candidate *group = &c->candidates[i];
         double rest = hope;
         int32_t m = 0;
-        for (; m < group->size && !c->seated[group->item[m]]; m++) rest -= c->share[group->item[m]];
+        for (; m < group->size && !c->placed[group->item[m]]; m++) rest -= c->share[group->item[m]];
         if (m < group->size || kept + group->kept + rest <= c->best_kept) continue;
         const int32_t g = vacancy(c, group);
         if (g < 0) continue;
         c->chosen[g] = group;
-        for (m = 0; m < group->size; m++) c->seated[group->item[m]] = true;
+        for (m = 0; m < group->size; m++) c->placed[group->item[m]] = true;
         extend(c, v + 1, kept + group->kept, rest);
-        for (m = 0; m < group->size; m++) c->seated[group->item[m]] = false;
+        for (m = 0; m < group->size; m++) c->placed[group->item[m]] = false;
         c->chosen[g] = NULL;
     }
 }

@@ -4,13 +4,14 @@
 
 #include "core/graph/graph.h"
 
-/* Items are the graph's vertices, and there are as many seats. Seat i takes any item of the same
- * kind as item i. A solution is an array `order`: the item in each seat. */
+/* Items are the graph's vertices, and there are as many positions. Position i takes any item of the
+ * same kind as item i. A solution is an array `order`: the item in each position. */
 struct grouping {
     const struct graph *graph;
     int32_t groups, kinds;
-    const int32_t *first; /* groups+1 offsets: group g has the seats [first[g], first[g+1]) */
+    const int32_t *first; /* groups+1 offsets: group g has the positions [first[g], first[g+1]) */
     const int32_t *kind;
+    bool quick; /* groups grow greedily, and nothing more is tried */
 };
 
 /* The best that the ways below find. */

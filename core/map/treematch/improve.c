@@ -32,8 +32,8 @@ static void move(struct swaps *w, int32_t v, int32_t group) {
     w->group[v] = group;
 }
 
-/* The seat of the item that v gains most by swapping with, or -1. One of two such items prefers the
- * other's group to its own, so it is enough to look in the groups that v prefers. */
+/* The position of the item that v gains most by swapping with, or -1. One of two such items prefers
+ * the other's group to its own, so it is enough to look in the groups that v prefers. */
 static int32_t best_partner(struct swaps *w, int32_t v) {
     const struct grouping *grouping = w->grouping;
     const struct graph *graph = grouping->graph;

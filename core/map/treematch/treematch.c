@@ -17,7 +17,7 @@ struct item {
 
 /* The children of those nodes of a level that hold a rank. */
 struct step {
-    struct item *items; /* in the order of their slots, and so of their seats */
+    struct item *items; /* in the order of their slots, and so of their positions */
     int32_t count, groups, kinds;
     int32_t *first, *kind; /* as in a grouping */
     int32_t *item_of;      /* each rank's */
@@ -84,13 +84,14 @@ static bool find_kinds(struct step *step) {
     return ok;
 }
 
-/* Groups the items, and moves each with its ranks to its seat. */
-static int regroup(const struct step *step, const struct graph *graph, int32_t *slot,
+/* Groups the items, and moves each with its ranks to its position. */
+static int regroup(const struct step *step, const struct graph *graph, bool quick, int32_t *slot,
                    struct error *err) {
     int32_t *order = array_new(step->count, sizeof *order);
     int32_t *shift = array_new(step->count, sizeof *shift);
     struct graph between = {0};
-    const struct grouping grouping = {&between, step->groups, step->kinds, step->first, step->kind};
+    const struct grouping grouping = {&between,    step->groups, step->kinds,
+                                      step->first, step->kind,   quick};
     int rc = order && shift ? graph_quotient(graph, step->item_of, step->count, &between, err)
                             : error_memory(err);
     if (rc == 0) rc = group_items(&grouping, order, err);
@@ -103,7 +104,8 @@ static int regroup(const struct step *step, const struct graph *graph, int32_t *
     return rc;
 }
 
-int map_treematch(const struct map_problem *problem, int32_t *slot, struct error *err) {
+static int group_levels(const struct map_problem *problem, bool quick, int32_t *slot,
+                        struct error *err) {
     const struct tree *tree = problem->tree;
     const int32_t n = problem->graph->n;
     fill_slots(tree, n, 0, slot);
@@ -115,8 +117,16 @@ int map_treematch(const struct map_problem *problem, int32_t *slot, struct error
         if (!list_items(&step, tree, level, slot, n) || !find_kinds(&step))
             rc = error_memory(err);
         else if (step.groups > 1 && step.groups < step.count)
-            rc = regroup(&step, problem->graph, slot, err);
+            rc = regroup(&step, problem->graph, quick, slot, err);
         step_free(&step);
     }
     return rc;
+}
+
+int map_treematch(const struct map_problem *problem, int32_t *slot, struct error *err) {
+    return group_levels(problem, false, slot, err);
+}
+
+int map_treematch_quickly(const struct map_problem *problem, int32_t *slot, struct error *err) {
+    return group_levels(problem, true, slot, err);
 }

@@ -1,0 +1,226 @@
+/* The cost is the sum over the levels of the cut there times the level's step. The upper steps are
+ * the highest on any usual machine, so the upper cuts are made first and get most of the work. */
+#include "core/map/descent.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "core/base/memory.h"
+#include "core/base/parallel.h"
+#include "core/base/rng.h"
+#include "core/cut/evolve.h"
+
+/* In sweeps over a small graph. Each further strong round doubles it, up to a limit that keeps the
+ * population's memory within reason. */
+static const double WORK[] = {
+    [EFFORT_FAST] = 200, [EFFORT_DEFAULT] = 1500, [EFFORT_STRONG] = 25000};
+enum { MOST_DOUBLINGS = 3 };
+
+/* Graphs with more pairs get less work for each, so that time grows more slowly than they do. */
+#define SMALL_PAIRS 50000.0
+#define WORK_DECAY 0.7
+
+/* Room beyond this share of a node is not imbalance to be shared out, but simply idle. */
+#define MOST_SLACK 0.1
+
+/* The state of one descent. Each vertex has its group at level `above`, and is getting one at
+ * `level`. */
+struct levels {
+    const struct descent *descent;
+    const struct tree *tree;
+    const struct search *search;
+    const int32_t *start;    /* each vertex's slot in the mapping to start from, or NULL */
+    const int32_t *in_order; /* the vertices by that slot */
+    int above, level;
+    int32_t *parent, *child;
+    struct members members; /* of the parents */
+    double work;
+    int threads; /* for each parent */
+};
+
+bool descent_open(struct descent *descent, const struct map_problem *problem) {
+    const double size = 1 + (double)graph_pairs(problem->graph) / SMALL_PAIRS;
+    const int doublings = (int)fmin(problem->strong_rounds, MOST_DOUBLINGS);
+    *descent = (struct descent){
+        .problem = problem,
+        .original = array_new(problem->graph->n, sizeof *descent->original),
+        .work = ldexp(WORK[problem->search.effort] / pow(size, WORK_DECAY), doublings)};
+    return descent->original && cut_graph_import(problem->graph, false, problem->search.threads,
+                                                 descent->original, &descent->graph);
+}
+
+void descent_close(struct descent *descent) {
+    cut_graph_free(&descent->graph);
+    free(descent->original);
+    free(descent->capacity.least_before);
+    free(descent->capacity.most_before);
+    *descent = (struct descent){0};
+}
+
+/* The first cut of a level. A parent that still holds only what the start gave it follows the
+ * start; any other fills its children in the start's order, which keeps most of its lower cuts. */
+static bool follow_start(struct levels *job) {
+    const struct tree *tree = job->tree;
+    const int32_t n = job->descent->graph.n, parents = node_count(tree, job->above);
+    int32_t *filled = array_new(parents, sizeof *filled);
+    bool *changed = array_new(parents, sizeof *changed);
+    const bool ok = filled && changed;
+    for (int32_t v = 0; ok && v < n; v++)
+        changed[job->parent[v]] |= node_at(tree, job->above, job->start[v]).group != job->parent[v];
+    for (int32_t i = 0; ok && i < n; i++) {
+        const int32_t v = job->in_order[i], p = job->parent[v];
+        const int32_t next = node_first(tree, (struct node){job->above, p}) + filled[p]++;
+        job->child[v] = node_at(tree, job->level, changed[p] ? next : job->start[v]).group;
+    }
+    free(filled);
+    free(changed);
+    return ok;
+}
+
+/* Imbalance lowers a cut, and it is worth most where the step is highest. So a level takes the
+ * share of the slack that its step has among those still to come, and leaves the rest to them.
+ * What it does not use passes down as well (Schulz and Woydt, arXiv 2504.01726). */
+static void keep_slack_back(const struct levels *job, int64_t load, struct parts *parts) {
+    if (node_count(job->tree, job->level) == job->tree->leaves) return;
+    const double below =
+        job->level + 1 < job->tree->depth ? job->tree->level[job->level + 1].distance : 0;
+    const double kept = below > 0 ? below / job->tree->level[job->level].distance : 0;
+    double room = 0;
+    for (int32_t p = 0; p < parts->bounds.parts; p++) room += (double)parts->most[p];
+    const double slack = fmin(fmax(0, 1 - (double)load / room), MOST_SLACK);
+    for (int32_t p = 0; p < parts->bounds.parts; p++) {
+        parts->most[p] -= (int64_t)(kept * slack * (double)parts->most[p]);
+        if (parts->most[p] < parts->least[p]) parts->most[p] = parts->least[p];
+    }
+}
+
+static struct cut_request request_for(const struct levels *job, int32_t group, bool start,
+                                      int threads) {
+    const uint64_t stream = (uint64_t)job->level << 32 | (uint32_t)group;
+    return (struct cut_request){.work = job->work,
+                                .start = start,
+                                .seed = rng_stream(job->search->seed, stream).state,
+                                .threads = threads};
+}
+
+/* `part` has the first cut as groups, if there is a start, and gets the result as groups. */
+static bool cut_into(const struct levels *job, const struct cut_graph *graph, int32_t parent,
+                     struct children children, int32_t *part) {
+    const bool sized = job->descent->capacity.most_before;
+    const int64_t load = cut_graph_size(graph);
+    const struct parts_request request = {job->tree, job->search,         job->descent->capacity,
+                                          children,  load > 0 ? load : 1, IDLE_ENOUGH};
+    struct parts parts;
+    double fault;
+    bool ok = parts_choose(&request, job->start ? graph->n : 0, part, &parts);
+    if (ok && sized) keep_slack_back(job, load, &parts);
+    parts.bounds.linked = job->level <= job->descent->problem->host_level;
+    ok = ok && search_cut(graph, &parts.bounds, request_for(job, parent, job->start, job->threads),
+                          part, &fault);
+    if (ok) parts_to_groups(&parts, graph->n, part);
+    parts_free(&parts);
+    return ok;
+}
+
+static bool cut_parent(void *context, size_t index, int worker) {
+    (void)worker;
+    const struct levels *job = context;
+    const struct cut_graph *graph = &job->descent->graph;
+    const int32_t parent = (int32_t)index, count = members_count(&job->members, parent);
+    const int32_t *vertex = job->members.vertex + job->members.first[parent];
+    const struct children children =
+        node_descendants(job->tree, (struct node){job->above, parent}, job->level);
+    if (count == 0 || (job->start && (count == 1 || search_expired(job->search)))) return true;
+    if (children.end - children.first == 1) {
+        for (int32_t i = 0; i < count; i++) job->child[vertex[i]] = children.first;
+        return true;
+    }
+    const bool whole = count == graph->n;
+    struct cut_graph own = {0};
+    int32_t *part = array_new(count, sizeof *part);
+    for (int32_t i = 0; part && i < count; i++) part[i] = job->child[vertex[i]];
+    const bool ok = part &&
+                    (whole || cut_graph_extract(graph, job->parent, &job->members, parent, &own)) &&
+                    cut_into(job, whole ? graph : &own, parent, children, part);
+    for (int32_t i = 0; ok && i < count; i++) job->child[vertex[i]] = part[i];
+    cut_graph_free(&own);
+    free(part);
+    return ok;
+}
+
+/* The cut above was blind to this level. Where their steps are alike, as those of switches and
+ * hosts are, it pays to refine both at once, across the parents' borders. */
+static bool refine_across(const struct levels *job) {
+    const struct cut_graph *graph = &job->descent->graph;
+    const struct parts_request request = {job->tree, job->search, job->descent->capacity,
+                                          node_descendants(job->tree, ROOT_NODE, job->level),
+                                          .load = cut_graph_size(graph)};
+    struct parts parts;
+    double fault;
+    bool ok = parts_choose(&request, graph->n, job->child, &parts) &&
+              parts_add_distances(&parts, job->tree, job->level);
+    if (ok && job->descent->capacity.most_before) keep_slack_back(job, request.load, &parts);
+    parts.bounds.linked = job->level <= job->descent->problem->host_level;
+    if (ok && parts.bounds.tree)
+        ok = search_cut(graph, &parts.bounds, request_for(job, -1, true, job->search->threads),
+                        job->child, &fault);
+    if (ok) parts_to_groups(&parts, graph->n, job->child);
+    parts_free(&parts);
+    return ok;
+}
+
+/* The parents are cut side by side. Threads that they leave over work inside them. */
+static bool cut_level(struct levels *job) {
+    const struct tree *tree = job->tree;
+    const int32_t parents = node_count(tree, job->above);
+    if (!members_sort(job->parent, job->descent->graph.n, parents, &job->members)) return false;
+    int busy = 0;
+    for (int32_t p = 0; p < parents; p++) busy += members_count(&job->members, p) > 1;
+    const int threads = job->search->threads, outer = busy < threads ? busy : threads;
+    const double step = level_step(tree, job->level);
+    job->threads = outer > 1 ? threads / outer : threads;
+    job->work = step > 0 ? job->descent->work * step / highest_step(tree) : 0;
+    const bool ok = parallel_for(outer > 0 ? outer : 1, parents, cut_parent, job);
+    members_free(&job->members);
+    if (!ok || busy < 2 || step < LIKE_STEP * level_step(tree, job->above)) return ok;
+    return search_expired(job->search) || refine_across(job);
+}
+
+/* Leaves each vertex's leaf in job->child. Slots that are all equally far apart need no cut, but
+ * leaves with capacities do. */
+static bool cut_levels(struct levels *job, int kept_level) {
+    const struct tree *tree = job->tree;
+    for (job->above = -1, job->level = 0;; job->level++) {
+        const bool last = node_count(tree, job->level) == tree->leaves;
+        if (!last && level_step(tree, job->level) == 0) continue;
+        if (job->start && !follow_start(job)) return false;
+        if (last && job->start) return true;
+        search_progress(job->search, "mapping", job->level / (tree->depth + 1.0));
+        if (job->level > kept_level && !cut_level(job)) return false;
+        if (last) return true;
+        memcpy(job->parent, job->child, job->descent->graph.n * sizeof *job->parent);
+        job->above = job->level;
+    }
+}
+
+bool descend(const struct descent *descent, const int32_t *start, int kept_level, int32_t *leaf) {
+    const struct map_problem *problem = descent->problem;
+    const int32_t n = descent->graph.n;
+    struct levels job = {descent, problem->tree, &problem->search,
+                         .parent = array_new(n, sizeof *job.parent),
+                         .child = array_new(n, sizeof *job.child)};
+    int32_t *own_start = start ? array_new(n, sizeof *own_start) : NULL;
+    struct members by_slot = {0};
+    for (int32_t v = 0; own_start && v < n; v++) own_start[v] = start[descent->original[v]];
+    bool ok = job.parent && job.child &&
+              (!start || (own_start && members_sort(own_start, n, job.tree->leaves, &by_slot)));
+    job.start = own_start;
+    job.in_order = by_slot.vertex;
+    ok = ok && cut_levels(&job, kept_level);
+    for (int32_t v = 0; ok && v < n; v++) leaf[descent->original[v]] = job.child[v];
+    members_free(&by_slot);
+    free(own_start);
+    free(job.parent);
+    free(job.child);
+    return ok;
+}
