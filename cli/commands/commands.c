@@ -2,6 +2,7 @@
 
 /* clang-format off */
 static const struct command *const commands[] = {
+    &launch_command,
     &map_command,
     &eval_command,
     &partition_command,

@@ -8,7 +8,7 @@ extern const struct command completion_command;
 extern const struct command convert_command;
 extern const struct command eval_command;
 extern const struct command exec_command;
-extern const struct command map_command;
+extern const struct command launch_command, map_command;
 extern const struct command partition_command;
 extern const struct command pattern_command;
 extern const struct command record_command;

@@ -5,76 +5,83 @@
 #include <unistd.h>
 
 #include "cli/commands/commands.h"
+#include "cli/commands/exec.h"
+#include "cli/launch/memory_file.h"
+#include "cli/launch/openmp.h"
+#include "cli/launch/parts.h"
+#include "cli/launch/rank_gpus.h"
 #include "cli/launch/task.h"
 #include "core/base/memory.h"
-#include "formats/launcher/placement.h"
 #include "formats/launcher/table.h"
+#include "formats/machine/hwloc.h"
 #include "formats/machine/numbers.h"
 #include "formats/machine/syntax.h"
 
-enum { CPU_SETS = 64 }; /* of 1,024 CPUs each: more than Linux can have */
+enum view { VIEW_AUTO, VIEW_OWN, VIEW_HOST };
 
-static const struct option exec_options[] = {
-    {"mapping", OPTION_FILE, "FILE", .help = "the table that 'mapctl map' wrote"},
-    {"rank-variable", OPTION_TEXT, "NAME", .help = "take the rank from this environment variable"},
+static const char *view_name(size_t index) {
+    static const char *const names[] = {"auto", "own", "host", NULL};
+    return names[index];
+}
+
+const struct option rank_options[] = {
+    {"visible-gpus", OPTION_CHOICE, .help = "only a rank's own, or those of its host's ranks too",
+     .choices = view_name},
     {"any-host", OPTION_FLAG, .help = "do not check that this is the rank's host"},
     {0},
 };
 
-/* By enum gpu_vendor: the variable that selects a GPU, and what makes its index count cards in PCI
- * order. A NULL value removes a variable that would select again among those left. */
-static const struct {
-    const char *variable, *others[2][2];
-} vendors[] = {
-    [GPU_NVIDIA] = {"CUDA_VISIBLE_DEVICES", {{"CUDA_DEVICE_ORDER", "PCI_BUS_ID"}}},
-    [GPU_AMD] = {"ROCR_VISIBLE_DEVICES", {{"HIP_VISIBLE_DEVICES"}, {"CUDA_VISIBLE_DEVICES"}}},
-    [GPU_INTEL] = {"ZE_AFFINITY_MASK",
-                   {{"ZE_FLAT_DEVICE_HIERARCHY", "COMPOSITE"},
-                    {"ZE_ENABLE_PCI_ID_DEVICE_ORDER", "1"}}},
+static const struct option exec_options[] = {
+    {"mapping", OPTION_FILE, "FILE", .help = "the table that 'mapctl map' wrote"},
+    {"rank-variable", OPTION_TEXT, "NAME", .help = "take the rank from this environment variable"},
+    {"programs", OPTION_FLAG, .help = "the ranks run several: -n 16 ./ocean : -n 48 ./air"},
+    {0},
 };
 
-/* One rank's row. */
+/* What the table says of one rank. */
 struct rank_binding {
     char host[MAX_NAME_BYTES + 1];
     struct numbers cores, cpus;
-    size_t vendor;
-    int64_t gpu; /* -1 for none */
+    struct rank_gpus gpus;
+    int64_t rows;
+    bool with_peers;
+    FILE *identities, *peers; /* collect the header's lines, and "HOST GPU" of every row */
 };
 
 static const char remake[] = "write the table again with 'mapctl map'";
 
-static int read_gpu(const struct lines *in, struct span text, struct rank_binding *binding,
+static int read_row(struct rank_table *table, bool own, struct rank_binding *binding,
                     struct error *err) {
-    const char *colon = memchr(text.at, ':', span_length(text));
-    if (colon && span_integer((struct span){colon + 1, text.end}, &binding->gpu) &&
-        binding->gpu >= 0)
-        for (; gpu_vendor_name(binding->vendor); binding->vendor++)
-            if (span_is((struct span){text.at, colon}, gpu_vendor_name(binding->vendor))) return 0;
-    return lines_error(in, err, remake, "'%.*s' is not a GPU such as nvidia:0", SHOWN(text));
-}
-
-static int read_row(struct rank_table *table, struct rank_binding *binding, struct error *err) {
     struct rank_row row;
-    if (binding->host[0]) return lines_error(table->in, err, remake, "the rank is placed twice");
-    if (rank_table_columns(table, &row, err) < 0 ||
-        numbers_parse(row.cores, MAX_LISTED_CPUS, &binding->cores, err) < 0 ||
-        numbers_parse(row.cpus, MAX_LISTED_CPUS, &binding->cpus, err) < 0)
-        return blame(err, table->in->path, table->in->line);
+    if (own && binding->host[0])
+        return lines_error(table->in, err, remake, "the rank is placed twice");
+    if (rank_table_columns(table, &row, err) < 0) return -1;
+    if (binding->with_peers)
+        fprintf(binding->peers, "%.*s %.*s\n", (int)span_length(row.host), row.host.at,
+                (int)span_length(row.gpu), row.gpu.at);
+    if (!own) return 0;
     snprintf(binding->host, sizeof binding->host, "%.*s", (int)span_length(row.host), row.host.at);
-    return span_length(row.gpu) ? read_gpu(table->in, row.gpu, binding, err) : 0;
+    if (numbers_parse(row.cores, MAX_LISTED_CPUS, &binding->cores, err) < 0 ||
+        numbers_parse(row.cpus, MAX_LISTED_CPUS, &binding->cpus, err) < 0 ||
+        gpu_list_add(&binding->gpus.own, row.gpu, err) < 0)
+        return blame(err, table->in->path, table->in->line);
+    numbers_sort(&binding->cpus);
+    return 0;
 }
 
 /* Reads to the end, so that every rank notices a table that was cut short. */
 static int find_binding(struct lines *in, const struct task *task, struct rank_binding *binding,
                         struct error *err) {
-    struct rank_table table = {.in = in};
+    struct rank_table table = {.in = in, .identities = binding->identities};
     int64_t rank;
     int rc;
     while ((rc = rank_table_next(&table, &rank, err)) > 0) {
-        if (rank == task->rank && read_row(&table, binding, err) < 0) return -1;
-        if (rank_table_skip(&table, task->rank, err) < 0) return -1;
+        const bool own = rank == task->rank;
+        if ((own || binding->with_peers) && read_row(&table, own, binding, err) < 0) return -1;
+        if (!binding->with_peers && rank_table_skip(&table, task->rank, err) < 0) return -1;
     }
     if (rc < 0) return -1;
+    binding->rows = table.rows;
     const char *hint =
         "launch as many ranks as were mapped; under nested launchers, give --rank-variable";
     if (task->size && task->size != table.rows)
@@ -103,20 +110,59 @@ static int bind_cpus(const struct task *task, const struct rank_binding *binding
     return 0;
 }
 
-static int set_variables(const struct rank_binding *binding, struct error *err) {
-    char number[24];
-    snprintf(number, sizeof number, "%d", binding->cores.count);
-    int rc = setenv("OMP_NUM_THREADS", number, false) | setenv("OMP_PLACES", "cores", false) |
-             setenv("OMP_PROC_BIND", "close", false);
-    if (binding->gpu >= 0) {
-        snprintf(number, sizeof number, "%" PRId64, binding->gpu);
-        rc |= setenv(vendors[binding->vendor].variable, number, true);
-        for (size_t i = 0; i < COUNT_OF(vendors->others); i++) {
-            const char *const *other = vendors[binding->vendor].others[i];
-            if (other[0]) rc |= other[1] ? setenv(other[0], other[1], true) : unsetenv(other[0]);
-        }
-    }
-    return rc ? error_memory(err) : 0;
+static int add_peers(struct span rows, struct rank_binding *binding, struct error *err) {
+    struct span line, host;
+    while (span_line(&rows, &line))
+        if (span_word(&line, &host) && span_is(host, binding->host) &&
+            gpu_list_add(&binding->gpus.peers, span_trim(line), err) < 0)
+            return -1;
+    return 0;
+}
+
+/* The rank's host is known only from its row, so what concerns any host is put aside till then. */
+static int read_binding(const char *path, const struct task *task, struct rank_binding *binding,
+                        struct error *err) {
+    struct lines in;
+    if (lines_open(&in, path, err) < 0) return -1;
+    struct memory_file identities, peers;
+    binding->identities = memory_file_open(&identities);
+    binding->peers = memory_file_open(&peers);
+    int rc = binding->identities && binding->peers ? find_binding(&in, task, binding, err)
+                                                   : error_memory(err);
+    rc = memory_file_close(&peers, memory_file_close(&identities, rc, err), err);
+    if (rc == 0 && add_peers(span_of(peers.text), binding, err) < 0) rc = blame(err, in.path, 0);
+    if (rc == 0) rank_gpus_identify(&binding->gpus, span_of(identities.text), binding->host);
+    free(identities.text);
+    free(peers.text);
+    lines_close(&in);
+    return rc;
+}
+
+/* A training job's loaders want cores too, and a mapping gives a rank one unless it is told. */
+static void warn_of_crowding(const struct call *call, const struct task *task,
+                             const struct rank_binding *binding) {
+    const char *ranks = getenv("LOCAL_WORLD_SIZE");
+    cpu_set_t cpus[CPU_SETS];
+    int64_t count;
+    if (!task->by_torchrun || task->rank || binding->cores.count > 1 || !ranks ||
+        !span_integer(span_of(ranks), &count) || count < 1 ||
+        sched_getaffinity(0, sizeof cpus, cpus) < 0)
+        return;
+    const int64_t share = CPU_COUNT_S(sizeof cpus, cpus) / binding->cpus.count / count;
+    if (share > 1)
+        note(&call->notes,
+             "each rank and its workers have one core, though there are %" PRId64
+             " for each: map with --cores-per-rank, or use 'mapctl run'",
+             share);
+}
+
+static int pick_program(const struct call *call, int64_t rank, int64_t ranks,
+                        struct job_parts *parts, char ***program, struct error *err) {
+    if (job_parts_parse(call->program, parts, err) < 0 || job_parts_fit(parts, ranks, err) < 0)
+        return -1;
+    for (int32_t p = 0; p < parts->count && parts->items[p].first <= rank; p++)
+        *program = parts->items[p].words;
+    return 0;
 }
 
 static int run_exec(const struct call *call, struct error *err) {
@@ -124,22 +170,31 @@ static int run_exec(const struct call *call, struct error *err) {
         return error_usage(err, "write one with 'mapctl map GRAPH -o FILE'",
                            "exec needs --mapping FILE");
     struct task task;
-    struct lines in;
-    struct rank_binding binding = {.gpu = -1};
-    if (task_find(call_text(call, "rank-variable"), &task, err) < 0 ||
-        lines_open(&in, call_text(call, "mapping"), err) < 0)
-        return -1;
-    int rc = find_binding(&in, &task, &binding, err);
-    lines_close(&in);
-    if (rc == 0 && !call_has(call, "any-host")) rc = task_check_host(&task, binding.host, err);
+    if (task_find(call_text(call, "rank-variable"), &task, err) < 0) return -1;
+    const enum view view = (enum view)call_choice(call, "visible-gpus");
+    const bool any_host = call_has(call, "any-host");
+    struct rank_binding binding = {.with_peers =
+                                       view == VIEW_AUTO ? task.by_torchrun : view == VIEW_HOST};
+    int rc = read_binding(call_text(call, "mapping"), &task, &binding, err);
+    struct job_parts parts = {0};
+    char **program = call->program;
+    if (rc == 0 && call_has(call, "programs"))
+        rc = pick_program(call, task.rank, binding.rows, &parts, &program, err);
+    if (rc == 0 && !any_host) rc = task_check_host(&task, binding.host, err);
+    if (rc == 0) rc = rank_gpus_show(&binding.gpus, &task, any_host, err);
+    if (rc == 0) warn_of_crowding(call, &task, &binding);
     if (rc == 0) rc = bind_cpus(&task, &binding, err);
-    if (rc == 0) rc = set_variables(&binding, err);
+    if (rc == 0) rc = openmp_set(&task, program[0], binding.cores.count, &binding.cpus, err);
+    if (rc == 0) {
+        execvp(program[0], program);
+        error_fill(err, false, NULL, 0,
+                   "check the program's name, and that it is on this host's PATH",
+                   "cannot run '%s': %s", program[0], strerror(errno));
+    }
     free(binding.cores.items);
     free(binding.cpus.items);
-    if (rc < 0) return -1;
-    execvp(call->program[0], call->program);
-    return error_set(err, "check the program's name, and that it is on this host's PATH",
-                     "cannot run '%s': %s", call->program[0], strerror(errno));
+    job_parts_free(&parts);
+    return -1;
 }
 
 const struct command exec_command = {
@@ -147,7 +202,7 @@ const struct command exec_command = {
     .operands = "--mapping FILE -- PROGRAM...",
     .summary = "Bind this rank as a mapping says, then become the program",
     .example = "srun -n 64 --cpu-bind=none mapctl exec --mapping job.map -- ./app",
-    .options = {exec_options},
+    .options = {exec_options, rank_options},
     .takes_program = true,
     .run = run_exec,
 };

@@ -1,10 +1,11 @@
 #include "cli/commands/commands.h"
 #include "cli/files/output.h"
+#include "cli/launch/gather.h"
+#include "cli/launch/task.h"
 #include "cli/options/machine.h"
 #include "core/base/memory.h"
 #include "formats/cluster/yaml.h"
 #include "formats/machine/overview.h"
-#include "formats/probe/allocation.h"
 #include "formats/probe/load.h"
 
 typedef int machine_writer(FILE *out, const struct machine *machine, struct error *err);
@@ -45,9 +46,9 @@ static int load_own_host(const struct call *call, struct machine *out, struct er
     if (call_has(call, "format") || call_has(call, "output"))
         return error_usage(err, "redirect the launcher's output instead: > cluster.yaml",
                            "--gather always writes YAML to stdout");
-    const struct own_name name = allocation_own_name();
-    const struct machine_request request = {
-        .hosts = name.text, .find_gpus = true, .outside_job = true};
+    const struct own_name name = task_host_name();
+    struct machine_request request = {.hosts = name.text, .find_gpus = true, .outside_job = true};
+    gather_allow(&request, &call->notes);
     return machine_load(&request, &call->notes, out, err);
 }
 

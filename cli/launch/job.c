@@ -2,7 +2,10 @@
 
 #include <signal.h>
 #include <spawn.h>
+#include <stdio.h>
+#include <string.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -29,22 +32,30 @@ static bool is_from_keyboard(const siginfo_t *info) {
     return info->si_code == SI_KERNEL && (info->si_signo == SIGINT || info->si_signo == SIGQUIT);
 }
 
-int job_run(char *const *program, int *status) {
-    sigset_t awaited, before;
+int job_watch(char *const *program, int *status, bool *signalled) {
+    sigset_t awaited, before, none;
+    sigemptyset(&none);
     sigemptyset(&awaited);
     sigaddset(&awaited, SIGCHLD);
     for (size_t i = 0; i < COUNT_OF(passed_signals); i++) sigaddset(&awaited, passed_signals[i]);
     signal(SIGCHLD, SIG_DFL); /* if it were inherited as ignored, the status would be lost */
     sigprocmask(SIG_BLOCK, &awaited, &before);
     pid_t child;
-    const int failure = spawn(program, &before, &child);
+    const int failure = spawn(program, &none, &child);
     while (!failure && waitpid(child, status, WNOHANG) == 0) {
         siginfo_t info;
         const int received = sigwaitinfo(&awaited, &info);
-        if (received > 0 && received != SIGCHLD && !is_from_keyboard(&info)) kill(child, received);
+        if (received <= 0 || received == SIGCHLD) continue;
+        *signalled = true;
+        if (!is_from_keyboard(&info)) kill(child, received);
     }
     sigprocmask(SIG_SETMASK, &before, NULL);
     return failure;
+}
+
+int job_run(char *const *program, int *status) {
+    bool signalled;
+    return job_watch(program, status, &signalled);
 }
 
 int job_exit_status(int status) {
@@ -53,4 +64,21 @@ int job_exit_status(int status) {
     signal(WTERMSIG(status), SIG_DFL);
     raise(WTERMSIG(status));
     return 128 + WTERMSIG(status);
+}
+
+static bool is_program(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0;
+}
+
+bool program_find(const char *name, char path[PATH_MAX]) {
+    snprintf(path, PATH_MAX, "%s", name);
+    if (strchr(name, '/')) return is_program(path);
+    const char *folders = getenv("PATH");
+    for (const char *at = folders ? folders : "/usr/bin:/bin";; at++) {
+        const int length = (int)strcspn(at, ":");
+        snprintf(path, PATH_MAX, "%.*s/%s", length ? length : 1, length ? at : ".", name);
+        if (is_program(path)) return true;
+        if (!*(at += length)) return false;
+    }
 }

@@ -7,7 +7,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "cli/files/clashes.h"
 #include "cli/files/output.h"
+#include "cli/launch/memory_file.h"
+#include "cli/launch/shell.h"
+#include "cli/launch/slurm_job.h"
 
 #define TABLE_SUFFIX ".map"
 
@@ -32,41 +36,38 @@ static void find_path(const char *output, char path[PATH_MAX]) {
         path[0] = '\0';
 }
 
-/* One word for the shell, for free(); NULL when memory runs out. */
-static char *quoted(const char *text) {
-    static const char plain[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./";
-    if (!text[strspn(text, plain)]) return strdup(text);
-    char *word = malloc(4 * strlen(text) + 3), *end = word;
-    if (!word) return NULL;
-    for (*end++ = '\''; *text; text++)
-        if (*text == '\'')
-            end = stpcpy(end, "'\\''");
-        else
-            *end++ = *text;
-    stpcpy(end, "'");
-    return word;
+static int write_command(FILE *out, struct files *files, struct error *err) {
+    const struct plan *plan = files->placement->plan;
+    char *file = shell_word(files->path[0] ? files->path : "FILE");
+    if (!file) return error_memory(err);
+    struct launch launch = {files->placement, file, getenv("SLURM_JOB_ID"), &files->call->notes,
+                            .job = slurm_job_read(constraints_want_gpus(&plan->constraints))};
+    const int rc = placement_launch(files->format, out, &launch, err);
+    files->with_table = launch.wrapped && files->format != &table_format;
+    if (rc == 0 && launch.wrapped) {
+        shell_write(out, program_invocation_name);
+        fprintf(out, " exec --mapping %s%s --", file, files->with_table ? TABLE_SUFFIX : "");
+    }
+    free(file);
+    return rc;
 }
 
 static int compose_command(struct files *files, struct error *err) {
-    size_t size;
-    char *file = quoted(files->path[0] ? files->path : "FILE"),
-         *self = quoted(program_invocation_name);
-    FILE *out = open_memstream(&files->command, &size);
-    struct launch launch = {files->placement, file, getenv("SLURM_JOB_ID"), &files->call->notes,
-                            false};
-    int rc = file && self && out ? placement_launch(files->format, out, &launch, err)
-                                 : error_memory(err);
-    files->with_table = launch.wrapped && files->format != &table_format;
-    if (rc == 0 && launch.wrapped)
-        fprintf(out, " %s exec --mapping %s%s --", self, file,
-                files->with_table ? TABLE_SUFFIX : "");
-    const bool failed = out && ferror(out);
-    /* When its last allocation fails, fclose() succeeds and leaves no text. */
-    if (out && (fclose(out) != 0 || failed || !files->command) && rc == 0) rc = error_memory(err);
-    free(file);
-    free(self);
+    struct memory_file command;
+    int rc = memory_file_open(&command) ? write_command(command.out, files, err) : 0;
+    rc = memory_file_close(&command, rc, err);
+    files->command = command.text;
     return rc;
+}
+
+struct table_path {
+    char text[PATH_MAX + sizeof TABLE_SUFFIX];
+};
+
+static struct table_path table_beside(const struct files *files) {
+    struct table_path path;
+    snprintf(path.text, sizeof path.text, "%s" TABLE_SUFFIX, files->path);
+    return path;
 }
 
 static int write_script(FILE *out, const void *command, struct error *err) {
@@ -92,9 +93,7 @@ static int write_all(FILE *out, const void *context, struct error *err) {
     const struct files *files = context;
     if (files->format->write(out, files->placement, err) < 0) return -1;
     if (fflush(out) != 0 || ferror(out) || !files->path[0]) return 0;
-    char table[PATH_MAX + sizeof TABLE_SUFFIX];
-    snprintf(table, sizeof table, "%s" TABLE_SUFFIX, files->path);
-    return files->with_table ? output_write(table, write_table, files, err)
+    return files->with_table ? output_write(table_beside(files).text, write_table, files, err)
                              : add_script(files, err);
 }
 
@@ -111,5 +110,7 @@ int launch_files_write(const struct call *call, const struct placement_format *f
     if (rc == 0 && files.with_table && !files.path[0])
         note(&call->notes,
              "the launch also needs the table FILE" TABLE_SUFFIX ": give -o FILE to get both");
+    if (rc == 0 && files.with_table && files.path[0])
+        rc = clashes_check_side_file(call, table_beside(&files).text, "# mapctl table ", err);
     return rc < 0 ? -1 : output_write(output, write_all, &files, err);
 }

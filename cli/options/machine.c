@@ -1,5 +1,6 @@
 #include "cli/options/machine.h"
 
+#include "cli/launch/gather.h"
 #include "cli/options/job.h"
 
 const struct option machine_options[] = {
@@ -14,14 +15,16 @@ const struct option machine_options[] = {
 };
 
 struct machine_request call_machine_request(const struct call *call, bool find_gpus) {
-    return (struct machine_request){.topology = call_text(call, "topology"),
-                                    .hierarchy = call_text(call, "hierarchy"),
-                                    .hosts = call_text(call, "hosts"),
-                                    .network = call_text(call, "network"),
-                                    .distances = call_text(call, "distances"),
-                                    .nodes = (int32_t)call_integer(call, "nodes", 0),
-                                    .find_gpus = find_gpus,
-                                    .flux_hosts = flux_hosts};
+    struct machine_request request = {.topology = call_text(call, "topology"),
+                                      .hierarchy = call_text(call, "hierarchy"),
+                                      .hosts = call_text(call, "hosts"),
+                                      .network = call_text(call, "network"),
+                                      .distances = call_text(call, "distances"),
+                                      .nodes = (int32_t)call_integer(call, "nodes", 0),
+                                      .find_gpus = find_gpus,
+                                      .flux_hosts = flux_hosts};
+    gather_allow(&request, &call->notes);
+    return request;
 }
 
 int call_machine(const struct call *call, bool find_gpus, struct machine *out, struct error *err) {

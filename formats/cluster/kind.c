@@ -4,6 +4,7 @@
 
 #include "core/base/memory.h"
 #include "core/machine/levels.h"
+#include "formats/machine/bytes.h"
 #include "formats/machine/syntax.h"
 
 enum { CPUS, THREADS, LEVELS, SPEEDS, BARRED, GPUS, MEMORY, FIELDS };
@@ -205,7 +206,7 @@ static int read_memory(const struct document *document, const yaml_node_t *node,
                        struct host_kind *kind, struct error *err) {
     const char *text = node_text(document, node, "'memory'", err);
     if (!text) return -1;
-    if (span_integer(span_of(text), &kind->memory) && kind->memory > 0) return 0;
+    if (bytes_parse(span_of(text), &kind->memory) && kind->memory > 0) return 0;
     return node_error(document, node, err, "give bytes, or a size such as 256G",
                       "'%.60s' is no size of memory", text);
 }

@@ -4,6 +4,7 @@
 #include "formats/launcher/formats.h"
 #include "formats/launcher/mapping.h"
 #include "formats/launcher/slurm.h"
+#include "formats/machine/hostlist.h"
 #include "formats/machine/syntax.h"
 
 enum { PER_LINE = 512 };
@@ -22,7 +23,7 @@ static int write_cray(FILE *out, const struct placement *placement, struct error
 }
 
 /* Writes the options that put the tasks on their hosts: equal blocks, of which the last may be
- * short, on the first hosts of the allocation. */
+ * short. */
 static int write_hosts(FILE *out, const struct placement *tasks, struct error *err) {
     const struct plan *plan = tasks->plan;
     const int32_t block = plan_host_end(plan, tasks->slot[0]) - tasks->slot[0];
@@ -32,19 +33,39 @@ static int write_hosts(FILE *out, const struct placement *tasks, struct error *e
                              "the cray format needs equal hosts, but %s has not the %d ranks of %s",
                              plan->machine->names.text[k ? placement_host(tasks, k - 1)->order : 0],
                              block, placement_host(tasks, 0)->name);
-    fprintf(out, " -N %d --relative=0 --distribution=plane=%d", (plan->ranks + block - 1) / block,
-            block);
+    const int32_t hosts = (plan->ranks + block - 1) / block;
+    const char *const *names = (const char *const *)plan->machine->names.text;
+    bool sorted = true;
+    for (int32_t h = 1; h < hosts; h++) sorted &= strverscmp(names[h - 1], names[h]) < 0;
+    /* srun fills the hosts in the order of their names, unless it is given one for each task. */
+    if (machine_is_named(plan->machine) && !sorted) {
+        for (int32_t k = 0; k < plan->ranks; k++)
+            fprintf(out, "%s%s", k ? "," : " -w ", names[k / block]);
+        fputs(" --distribution=arbitrary", out);
+        return 0;
+    }
+    fprintf(out, " -N %d", hosts);
+    if (machine_is_named(plan->machine)) {
+        fputs(" -w '", out);
+        hostlist_write(out, names, hosts);
+        fputc('\'', out);
+    } else {
+        fputs(" --relative=0", out);
+    }
+    fprintf(out, " --distribution=plane=%d", block);
     return 0;
 }
 
 static int launch_cray(FILE *out, struct launch *launch, struct error *err) {
     const struct plan *plan = launch->placement->plan;
     /* Under this reordering the launcher's variables give `exec` the task, and not the rank. */
-    if (plan->constraints.gpus)
+    if (constraints_want_gpus(&plan->constraints))
         return error_set(err, other_way, "the cray format cannot give ranks their GPUs");
+    if (launch->job.groups > 1)
+        return error_set(err, other_way, "the cray format cannot span a heterogeneous job");
     if (plan->shared) return error_set(err, other_way, "the cray format cannot share cores");
     fprintf(out, "MPICH_RANK_REORDER_METHOD=3 MPICH_RANK_REORDER_FILE=%s ", launch->file);
-    srun_begin(out, plan);
+    srun_begin(out, launch);
     struct placement tasks;
     int rc = placement_new(plan, &tasks, err);
     if (rc == 0) rc = plan_block_order(plan, tasks.slot, err);

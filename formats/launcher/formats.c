@@ -19,6 +19,6 @@ int placement_launch(const struct placement_format *format, FILE *out, struct la
                          "the %s format needs the names of the %d hosts", format->name,
                          plan->machine->host_count);
     /* No launcher's file names GPUs. */
-    launch->wrapped = plan->constraints.gpus;
+    launch->wrapped = constraints_want_gpus(&plan->constraints);
     return format->launch(out, launch, err);
 }

@@ -4,6 +4,14 @@
 
 #include "formats/launcher/placement.h"
 
+/* What the Slurm job around a launch asked for, where that would mislead srun. {0} is no job. */
+struct srun_job {
+    char unset[200];    /* the options of env(1) that remove the variables which srun inherits */
+    bool binds_gpus;    /* each task would see only some of its host's GPUs */
+    bool gpus_per_task; /* a host with fewer ranks would get fewer GPUs */
+    int32_t groups;     /* of a heterogeneous job; else 0 */
+};
+
 /* The command that starts a job from a written file. */
 struct launch {
     const struct placement *placement;
@@ -11,6 +19,8 @@ struct launch {
     bool in_slurm;    /* srun is at hand */
     const struct notes *notes;
     bool wrapped; /* a result: `mapctl exec` must follow, to bind the ranks */
+    struct srun_job job;
+    const char *program; /* the launcher, quoted; NULL for its usual name */
 };
 
 struct mapping;
@@ -33,6 +43,19 @@ extern const struct placement_format table_format, list_format, json_format, tre
     rankfile_format, slurm_format, hydra_format, cray_format;
 
 int launch_table(FILE *out, struct launch *launch, struct error *err);
+
+/* The launchers' parts of a command in which `mapctl exec` binds. `hosts` is a quoted file in the
+ * slurm format, which is needed only where launch_lists_hosts(). mpirun's lacks the count of ranks.
+ */
+bool launch_lists_hosts(const struct launch *launch, bool by_srun);
+void srun_unbound(FILE *out, const struct launch *launch, const char *hosts);
+void mpirun_unbound(FILE *out, const struct launch *launch, const char *hosts);
+
+/* Refuses what Hydra cannot read, and warns of what makes MPICH slow. */
+int hydra_check(const struct launch *launch, struct error *err);
+
+/* Open MPI's ranks wait busily, which on a shared core keeps the others from working. */
+#define MPIRUN_YIELD " --mca mpi_yield_when_idle 1"
 
 /* The index-th row, `table` first; NULL past the last. */
 const struct placement_format *placement_format_at(size_t index);

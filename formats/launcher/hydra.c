@@ -46,7 +46,7 @@ static int check_runs(const struct placement *placement, int32_t *runs, int32_t 
     return 0;
 }
 
-static int launch_hydra(FILE *out, struct launch *launch, struct error *err) {
+int hydra_check(const struct launch *launch, struct error *err) {
     const struct plan *plan = launch->placement->plan;
     int32_t *runs = array_new(plan->machine->host_count, sizeof *runs), split = 0;
     const int rc = runs ? check_runs(launch->placement, runs, &split, err) : error_memory(err);
@@ -56,8 +56,12 @@ static int launch_hydra(FILE *out, struct launch *launch, struct error *err) {
              "the ranks of %d host(s) are not consecutive, so MPICH takes each for several nodes "
              "that share no memory; --keep-hosts avoids that",
              split);
-    fprintf(out, "mpiexec.hydra -f %s -n %d", launch->file, plan->ranks);
     return rc;
+}
+
+static int launch_hydra(FILE *out, struct launch *launch, struct error *err) {
+    fprintf(out, "mpiexec.hydra -f %s -n %d", launch->file, launch->placement->plan->ranks);
+    return hydra_check(launch, err);
 }
 
 const struct placement_format hydra_format = {"hydra", .needs_names = true, .write = write_hydra,

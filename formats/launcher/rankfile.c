@@ -48,6 +48,7 @@ static int launch_rankfile(FILE *out, struct launch *launch, struct error *err) 
     if (plan->constraints.oversubscribe)
         fprintf(out, " --oversubscribe --bind-to %s:overload-allowed",
                 plan->constraints.per_thread ? "hwthread" : "core");
+    if (plan->shared) fputs(MPIRUN_YIELD, out);
     return 0;
 }
 
@@ -68,20 +69,30 @@ static int64_t core_of_thread(const struct host_kind *kind, int64_t thread) {
     return kind->core_count + thread - kind->cpu_count;
 }
 
-/* "4-7" counts across the host, "1:0-3" and "1:*" within a package. */
+/* "4-7" counts across the host, "1:0-3" and "1:*" within a package. "S1" is "1:*", and the S may
+ * stand in the other forms too. */
 static int read_part(struct mapping *mapping, const struct host_kind *kind, struct span part,
                      struct interval *cores, struct error *err) {
-    struct span rest = part, package;
-    if (!take_until(&rest, ":", &package)) {
+    struct span rest = span_trim(part), package;
+    const bool marked = take_char(&rest, 'S') || take_char(&rest, 's');
+    const bool has_cores = take_until(&rest, ":", &package);
+    if (marked && !has_cores) rest = span_of("*");
+    if (!marked && !has_cores && span_is(package, "*")) {
+        *cores = (struct interval){0, kind->core_count - 1};
+        return 0;
+    }
+    if (!marked && !has_cores) {
         if (mapping_extent(mapping, part, cores, err) < 0) return -1;
         if (mapping->plan->constraints.per_thread)
             *cores = (struct interval){core_of_thread(kind, cores->low),
                                        core_of_thread(kind, cores->high)};
         return 0;
     }
-    int64_t number;
-    const bool numbered = span_integer(package, &number) && number >= 0;
-    const struct interval all = numbered ? package_cores(kind, number) : (struct interval){0, -1};
+    struct interval packages;
+    if (mapping_extent(mapping, package, &packages, err) < 0) return -1;
+    struct interval all = package_cores(kind, packages.low);
+    if (all.low <= all.high) all.high = package_cores(kind, packages.high).high;
+    if (!take_char(&rest, 'C')) take_char(&rest, 'c');
     struct interval within = {0, all.high - all.low};
     if (!span_is(rest, "*") && mapping_extent(mapping, rest, &within, err) < 0) return -1;
     *cores = (struct interval){all.low + within.low, all.low + within.high};

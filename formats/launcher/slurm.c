@@ -4,11 +4,59 @@
 #include <string.h>
 
 #include "core/base/memory.h"
-#include "formats/launcher/formats.h"
 
-void srun_begin(FILE *out, const struct plan *plan) {
-    fprintf(out, "srun -n %d --whole%s", plan->ranks,
+/* The number of GPUs that each host with ranks has; 0 if they differ. */
+static int32_t gpus_per_host(const struct placement *placement) {
+    const int32_t count = placement_kind(placement, 0)->gpu_count;
+    for (int32_t v = 1; v < placement->plan->ranks; v++)
+        if (placement_kind(placement, v)->gpu_count != count) return 0;
+    return count;
+}
+
+static void write_program(FILE *out, const struct launch *launch) {
+    if (launch->placement->plan->shared) fputs("OMPI_MCA_mpi_yield_when_idle=1 ", out);
+    if (launch->job.unset[0]) fprintf(out, "env%s ", launch->job.unset);
+    fputs(launch->program ? launch->program : "srun", out);
+}
+
+void srun_begin(FILE *out, const struct launch *launch) {
+    const struct plan *plan = launch->placement->plan;
+    write_program(out, launch);
+    fprintf(out, " -n %d --whole%s", plan->ranks,
             plan->constraints.oversubscribe ? " --overcommit" : "");
+    if (launch->job.binds_gpus) fputs(" --gpu-bind=none", out);
+    if (launch->job.gpus_per_task && gpus_per_host(launch->placement))
+        fprintf(out, " --gpus-per-node=%d", gpus_per_host(launch->placement));
+}
+
+/* srun numbers the tasks of a heterogeneous job component by component, whatever it is told. */
+static void write_components(FILE *out, const struct launch *launch) {
+    const struct placement *placement = launch->placement;
+    bool in_order = true;
+    for (int32_t v = 1; v < placement->plan->ranks; v++)
+        in_order &= placement_host(placement, v - 1)->order <= placement_host(placement, v)->order;
+    if (!in_order)
+        note(launch->notes, "srun cannot move ranks between the hosts of a heterogeneous job: to "
+                            "launch with it, map with --keep-hosts");
+    fprintf(out, "%s --het-group=0-%d --whole --cpu-bind=none%s",
+            launch->program ? launch->program : "srun", launch->job.groups - 1,
+            launch->job.binds_gpus ? " --gpu-bind=none" : "");
+}
+
+void srun_unbound(FILE *out, const struct launch *launch, const char *hosts) {
+    const struct machine *machine = launch->placement->plan->machine;
+    if (launch->job.groups > 1) {
+        write_components(out, launch);
+        return;
+    }
+    const bool listed = launch_lists_hosts(launch, true);
+    if (listed) fprintf(out, "SLURM_HOSTFILE=%s ", hosts);
+    srun_begin(out, launch);
+    if (listed)
+        fputs(" --distribution=arbitrary", out);
+    else if (machine_is_named(machine))
+        fprintf(out, " -N 1 -w %s", machine->hosts[0].name);
+    fputs(" --cpu-bind=none", out);
 }
 
 /* The first rank that is its host's t-th task is the model for all others that are. */
@@ -74,8 +122,13 @@ int srun_bind(FILE *out, const struct placement *placement, struct error *err) {
 }
 
 static int launch_slurm(FILE *out, struct launch *launch, struct error *err) {
+    if (launch->job.groups > 1) {
+        launch->wrapped = true;
+        write_components(out, launch);
+        return 0;
+    }
     fprintf(out, "SLURM_HOSTFILE=%s ", launch->file);
-    srun_begin(out, launch->placement->plan);
+    srun_begin(out, launch);
     fputs(" --distribution=arbitrary", out);
     const int bound = launch->wrapped ? 0 : srun_bind(out, launch->placement, err);
     launch->wrapped = !bound;

@@ -2,10 +2,10 @@
 #ifndef MAPCTL_FORMATS_LAUNCHER_SLURM_H
 #define MAPCTL_FORMATS_LAUNCHER_SLURM_H
 
-#include "formats/launcher/placement.h"
+#include "formats/launcher/formats.h"
 
-/* "srun -n N", for a step that may use all of the job's CPUs. */
-void srun_begin(FILE *out, const struct plan *plan);
+/* "srun -n N", for a step that may use all of the job's CPUs and GPUs. */
+void srun_begin(FILE *out, const struct launch *launch);
 
 /* srun takes one list of CPUs for all hosts, indexed by a task's number on its host. With task t
  * in the binding of rank t, writes that option and returns 1, or returns 0 if no one list serves.

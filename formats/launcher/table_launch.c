@@ -1,25 +1,39 @@
-/* The command that starts a job from a table. */
-#include "formats/launcher/formats.h"
-#include "formats/launcher/slurm.h"
+/* The command that starts a job from a table. `exec` moves no rank, so the launcher gets the
+ * table's hosts as a list. */
+#include <stdlib.h>
 
-/* `exec` moves no rank, so the launcher gets the table's hosts as a list. */
-int launch_table(FILE *out, struct launch *launch, struct error *err) {
-    (void)err;
-    launch->wrapped = true;
+#include "formats/launcher/formats.h"
+
+/* srun takes a single host as an option. */
+bool launch_lists_hosts(const struct launch *launch, bool by_srun) {
+    const struct machine *machine = launch->placement->plan->machine;
+    if (by_srun) return machine->host_count > 1 && launch->job.groups <= 1;
+    return machine->host_count > 1 || machine_is_named(machine);
+}
+
+void mpirun_unbound(FILE *out, const struct launch *launch, const char *hosts) {
     const struct plan *plan = launch->placement->plan;
-    const bool srun = launch->in_slurm && !machine_is_relative(plan->machine);
-    const bool listed = plan->machine->host_count > 1;
-    if (listed)
-        fprintf(out, "awk '!/^#/ {print $2}' <%s >%s.hosts && ", launch->file, launch->file);
-    if (srun) {
-        if (listed) fprintf(out, "SLURM_HOSTFILE=%s.hosts ", launch->file);
-        srun_begin(out, plan);
-        fprintf(out, "%s --cpu-bind=none", listed ? " --distribution=arbitrary" : "");
-        return 0;
-    }
-    fprintf(out, "mpirun -np %d --bind-to none", plan->ranks);
-    if (listed) fprintf(out, " --hostfile %s.hosts --map-by seq", launch->file);
+    fputs(" --bind-to none", out);
+    if (launch_lists_hosts(launch, false)) fprintf(out, " --hostfile %s --map-by seq", hosts);
     if (plan->constraints.per_thread || plan->constraints.oversubscribe)
         fputs(" --oversubscribe", out);
+    if (plan->shared) fputs(MPIRUN_YIELD, out);
+}
+
+int launch_table(FILE *out, struct launch *launch, struct error *err) {
+    const struct plan *plan = launch->placement->plan;
+    const bool by_srun = launch->in_slurm && !machine_is_relative(plan->machine);
+    char *hosts;
+    if (asprintf(&hosts, "%s.mapctl-hosts", launch->file) < 0) return error_memory(err);
+    launch->wrapped = true;
+    if (launch_lists_hosts(launch, by_srun))
+        fprintf(out, "awk '!/^#/ {print $2}' <%s >%s && ", launch->file, hosts);
+    if (by_srun) {
+        srun_unbound(out, launch, hosts);
+    } else {
+        fprintf(out, "mpirun -np %d", plan->ranks);
+        mpirun_unbound(out, launch, hosts);
+    }
+    free(hosts);
     return 0;
 }

@@ -2,26 +2,18 @@
 #include "formats/machine/hwloc.h"
 
 #include <hwloc.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "core/base/memory.h"
 #include "formats/machine/hwloc_kind.h"
 #include "formats/machine/syntax.h"
 
-/* Plugins that take long to load, or try X displays and GPU drivers. hwloc's own Linux component
- * finds the PCI devices without them. */
-static const char *const unwanted_plugins =
-    "hwloc_gl,hwloc_opencl,hwloc_cuda,hwloc_nvml,hwloc_rsmi,hwloc_levelzero,hwloc_pci";
-
 static int begin(hwloc_topology_t *topology, bool find_gpus, struct error *err) {
-    if (setenv("HWLOC_PLUGINS_BLACKLIST", unwanted_plugins, 1) < 0 ||
-        hwloc_topology_init(topology) < 0)
-        return error_memory(err);
-    if (find_gpus) {
+    if (hwloc_topology_init(topology) < 0) return error_memory(err);
+    if (find_gpus)
         hwloc_topology_set_type_filter(*topology, HWLOC_OBJ_PCI_DEVICE, HWLOC_TYPE_FILTER_KEEP_ALL);
-        hwloc_topology_set_type_filter(*topology, HWLOC_OBJ_OS_DEVICE,
-                                       HWLOC_TYPE_FILTER_KEEP_IMPORTANT);
-    }
     return 0;
 }
 
@@ -54,6 +46,8 @@ static bool is_complete(const char *xml) {
 static int load_xml(const char *path, const char *xml, struct host_kind *out, struct error *err) {
     hwloc_topology_t topology;
     if (begin(&topology, true, err) < 0) return -1;
+    /* These tell ROCm's numbers and partitions. On this host its driver does. */
+    hwloc_topology_set_type_filter(topology, HWLOC_OBJ_OS_DEVICE, HWLOC_TYPE_FILTER_KEEP_IMPORTANT);
     const bool loaded = is_complete(xml) &&
                         hwloc_topology_set_xmlbuffer(topology, xml, (int)strlen(xml) + 1) == 0 &&
                         hwloc_topology_load(topology) == 0;
@@ -104,7 +98,7 @@ static bool synthetic_fits(const char *text) {
     return levels <= MAX_SYNTHETIC_LEVELS && indexes_fit(text);
 }
 
-static int host_from_synthetic(const char *text, struct host_kind *out, struct error *err) {
+int host_from_synthetic(const char *text, struct host_kind *out, struct error *err) {
     if (!synthetic_fits(text))
         return error_set(err, "describe one host and add --nodes, or use --hierarchy",
                          "'%.60s' is past the limit of %d CPUs, %d in one count or %d levels", text,
@@ -128,7 +122,7 @@ bool is_synthetic(const char *source) {
            access(source, F_OK) < 0;
 }
 
-static int host_from_file(const char *path, struct host_kind *out, struct error *err) {
+int host_from_file(const char *path, struct host_kind *out, struct error *err) {
     struct lines in;
     if (lines_open(&in, path, err) < 0) return -1;
     const int rc = host_from_xml(&in, out, err);
@@ -141,32 +135,40 @@ int host_from_source(const char *source, struct host_kind *out, struct error *er
                                 : host_from_file(source, out, err);
 }
 
-/* hwloc leaves out what the cgroup forbids, but not what the affinity mask does. */
-static int bar_unbound(hwloc_topology_t topology, struct host_kind *kind, struct error *err) {
-    hwloc_cpuset_t bound = hwloc_bitmap_alloc();
-    if (!bound) return error_memory(err);
-    if (hwloc_get_cpubind(topology, bound, HWLOC_CPUBIND_PROCESS) == 0 &&
-        hwloc_bitmap_intersects(bound, hwloc_topology_get_allowed_cpuset(topology)))
-        for (struct core *core = kind->cores; core < kind->cores + kind->core_count; core++) {
-            core->barred = true;
-            for (int32_t i = core->first_cpu; i < core->first_cpu + core->cpu_count; i++)
-                if (hwloc_bitmap_isset(bound, kind->cpus[i])) core->barred = false;
-        }
-    hwloc_bitmap_free(bound);
-    return 0;
+void host_bar_unbound(struct host_kind *kind) {
+    cpu_set_t bound[CPU_SETS];
+    if (sched_getaffinity(getpid(), sizeof bound, bound) < 0) return;
+    for (struct core *core = kind->cores; core < kind->cores + kind->core_count; core++) {
+        core->barred = true;
+        for (int32_t i = core->first_cpu; i < core->first_cpu + core->cpu_count; i++)
+            if (CPU_ISSET_S(kind->cpus[i], sizeof bound, bound)) core->barred = false;
+    }
+    if (host_kind_usable(kind)) return;
+    for (int32_t c = 0; c < kind->core_count; c++) kind->cores[c].barred = false;
+}
+
+/* These would try X displays and GPU drivers. hwloc's Linux component finds the PCI devices alone.
+ */
+static void skip_plugins(hwloc_topology_t topology) {
+#if HWLOC_API_VERSION >= 0x00020100
+    static const char *const names[] = {"gl", "opencl", "cuda", "nvml", "rsmi", "levelzero", "pci"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        hwloc_topology_set_components(topology, HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST, names[i]);
+#else
+    (void)topology;
+#endif
 }
 
 int host_from_system(bool find_gpus, struct host_kind *out, struct error *err) {
-    const char *synthetic = getenv("HWLOC_SYNTHETIC"), *xml = getenv("HWLOC_XMLFILE");
-    if (synthetic && *synthetic)
-        return host_from_synthetic(synthetic, out, err) < 0 ? blame(err, "HWLOC_SYNTHETIC", 0) : 0;
-    if (xml && *xml) return host_from_file(xml, out, err);
     hwloc_topology_t topology;
     if (begin(&topology, find_gpus, err) < 0) return -1;
-    int rc = hwloc_topology_load(topology) == 0
-                 ? kind_from_topology(topology, out, err)
-                 : error_set(err, "describe it with --topology", "hwloc cannot read this host");
-    if (rc == 0 && (rc = bar_unbound(topology, out, err)) < 0) host_kind_free(out);
+    skip_plugins(topology);
+    const int rc =
+        hwloc_topology_load(topology) == 0
+            ? kind_from_topology(topology, out, err)
+            : error_set(err, "describe it with --topology", "hwloc cannot read this host");
+    /* hwloc leaves out what the cgroup forbids, but not what the affinity mask does. */
+    if (rc == 0 && hwloc_topology_is_thissystem(topology)) host_bar_unbound(out);
     hwloc_topology_destroy(topology);
     return rc;
 }

@@ -10,6 +10,7 @@
 #include "formats/machine/syntax.h"
 #include "formats/network/topology_conf.h"
 #include "formats/probe/choose.h"
+#include "formats/probe/this_host.h"
 
 struct loading {
     const struct machine_request *request;
@@ -97,6 +98,8 @@ static int describe(struct loading *loading, struct error *err) {
     const int32_t hosts = lone ? 0 : loading->wanted.count;
     if (request->host) return description_of_host(request->host, out, err);
     if (request->cluster) return cluster_read(request->cluster, out, err);
+    if (!request->hierarchy && !request->topology && request->by_environment)
+        return this_host_describe(request->find_gpus, out, err);
     if (!request->hierarchy)
         return description_load(request->topology, hosts, request->find_gpus, out, err);
     struct hierarchy hierarchy;
@@ -211,6 +214,9 @@ static int choose(struct loading *loading, struct machine *out, struct error *er
     }
     if (rc < 0) return -1;
     doubts_tell(&choice, out, doubts, loading->notes);
+    if (request->by_environment && request->find_gpus && !choice.answer && !choice.from->gathered &&
+        this_host_grant_gpus(choice.from, loading->job.hosts.count, loading->notes, out, err) < 0)
+        return -1;
     const int32_t present = cpus_present(out, &loading->keep_free);
     if (present < loading->keep_free.count)
         note(loading->notes, "--keep-free %s: the job has only %d of these %d CPUs",

@@ -11,8 +11,9 @@ struct machine_request {
     const struct host_kind *host; /* in place of `topology` */
     struct lines *cluster;        /* likewise: a YAML cluster */
     int32_t nodes;
-    bool find_gpus;   /* on this host; a file's are always read */
-    bool outside_job; /* pass over the allocation */
+    bool find_gpus;      /* on this host; a file's are always read */
+    bool outside_job;    /* pass over the allocation */
+    bool by_environment; /* follow hwloc's variables, and keep to the GPUs that are granted */
 
     /* These run other programs, and may be NULL. */
 

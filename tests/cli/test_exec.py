@@ -1,16 +1,19 @@
 """The exec command, with the variables that launchers would set."""
 
+import itertools
 import os
 import re
 import socket
 
-from harness import ROOT, Case
+from harness import MAPCTL, ROOT, Case
+from launch.launching import variables
 from placements import numbers
 
 FIRST, *_, LAST = sorted(os.sched_getaffinity(0)) * 2
 SAMPLE = ROOT / "tests/samples/table-1.map"
 SHOW_CPUS = ("sed", "-n", r"s/^Cpus_allowed_list:\s*//p", "/proc/self/status")
 RANK_0 = {"PMI_RANK": "0"}
+BATCH = {"SLURM_JOB_ID": "7", "SLURM_PROCID": "0", "SLURM_NTASKS": "1"}
 
 
 class Exec(Case):
@@ -31,33 +34,54 @@ class Exec(Case):
             done = self.mapctl(*self.words(*SHOW_CPUS), env={"PMI_RANK": str(rank)})
             self.assertEqual((set(numbers(done.stdout)), done.stderr), (cpus, ""))
 
-    def test_the_innermost_launcher_tells_the_rank(self):
-        self.table(*(f"localhost 0-{rank} {FIRST}" for rank in range(7)))
-        env = {"RANK": "6"}
-        outside_in = "SLURM_PROCID FLUX_TASK_RANK PMIX_RANK PMI_RANK PALS_RANKID"
-        for rank, name in enumerate([*outside_in.split(), "OMPI_COMM_WORLD_RANK", "LOCAL_RANK"]):
-            env[name] = str(rank)
-            self.assertEqual(self.variables(env)["OMP_NUM_THREADS"], str(rank + 1), name)
-        self.assertEqual(self.variables(env, "--rank-variable=PMI_RANK")["OMP_NUM_THREADS"], "4")
-        self.assertEqual(self.variables({"ME": "1"}, "--rank-variable=ME")["OMP_NUM_THREADS"], "2")
+    def rank(self, env, *options, under=()):
+        """As `exec` finds it in a table of 4, below the given programs."""
+        self.table(*(f"localhost 0-{rank} {FIRST}" for rank in range(4)))
+        words = self.words("printenv", "OMP_NUM_THREADS", options=options)
+        return int(self.execute(*under, MAPCTL, *words, env=env).stdout) - 1
+
+    def test_a_guest_of_a_scheduler_tells_the_rank(self):
+        step = variables("SLURM_PROCID=1 SLURM_STEP_NUM_TASKS=2 SLURM_JOB_ID=7")
+        for outer in (step, step | {"PALS_RANKID": "1"}, step | {"PMIX_RANK": "1"}, BATCH):
+            for inner in (
+                "RANK=3 LOCAL_RANK=1 WORLD_SIZE=4",
+                "OMPI_COMM_WORLD_RANK=3 PMIX_RANK=3",
+                "PMI_RANK=3 PMI_SIZE=4 MPI_LOCALRANKID=1",
+            ):
+                self.assertEqual(self.rank(outer | variables(inner)), 3, (outer, inner))
+        self.assertEqual(self.rank({"RANK": "2", "PMI_RANK": "1"}), 1)
+
+    def test_the_nearest_ancestor_tells_the_rank(self):
+        """Each launcher is a shell that was started with the variables of those around it."""
+        launchers = (
+            "RANK={} LOCAL_RANK=0 WORLD_SIZE=4",
+            "OMPI_COMM_WORLD_RANK={} OMPI_COMM_WORLD_SIZE=4",
+            "PMI_RANK={} PMI_SIZE=4 MPI_LOCALRANKID=0",
+            "FLUX_TASK_RANK={} FLUX_JOB_SIZE=4",
+            "SLURM_PROCID={} SLURM_STEP_NUM_TASKS=4",
+        )
+        for outer, inner in itertools.permutations(launchers, 2):
+            shell = ("sh", "-c", f'{inner.format(2)} "$@"; exit', "sh")
+            self.assertEqual(self.rank(variables(outer.format(1)), under=shell), 2, (outer, inner))
+
+    def test_a_named_variable_settles_a_dispute(self):
+        env = {"OMPI_COMM_WORLD_RANK": "1", "PMI_RANK": "3", "ME": "2"}
+        self.assertEqual(self.rank(env, "--rank-variable=PMI_RANK"), 3)
+        self.assertEqual(self.rank(env, "--rank-variable=ME"), 2)
+        self.refused(*self.words(), env=env, saying=("disagree", "RANK is 1", "PMI_RANK is 3"))
+
+    def test_several_programs(self):
+        self.table(*[f"localhost 0 {FIRST}"] * 3)
+        words = self.words(*"-n 2 echo a : echo b".split(), options=["--programs"])
+        seen = [self.mapctl(*words, env={"PMI_RANK": str(rank)}).stdout for rank in range(3)]
+        self.assertEqual(seen, ["a\n", "a\n", "b\n"])
+        self.assertEqual(self.mapctl(*self.words("echo", ":"), env=RANK_0).stdout, ":\n")
 
     def test_openmp_variables_of_the_user_stay(self):
         self.table(f"localhost 0-1 {FIRST}")
         seen = self.variables(RANK_0 | {"OMP_PROC_BIND": "false", "CUDA_VISIBLE_DEVICES": "5"})
         names = ("OMP_NUM_THREADS", "OMP_PLACES", "OMP_PROC_BIND", "CUDA_VISIBLE_DEVICES")
         self.assertEqual([seen[name] for name in names], ["2", "cores", "false", "5"])
-
-    def test_gpu_variables(self):
-        self.table(*(f"localhost 0 {FIRST} {gpu}" for gpu in ("nvidia:1", "amd:2", "intel:3")))
-        inherited = {"CUDA_VISIBLE_DEVICES": "0,1,2", "HIP_VISIBLE_DEVICES": "0,1,2"}
-        expected = (
-            {"CUDA_VISIBLE_DEVICES": "1", "CUDA_DEVICE_ORDER": "PCI_BUS_ID"},
-            {"ROCR_VISIBLE_DEVICES": "2"} | dict.fromkeys(inherited),
-            {"ZE_AFFINITY_MASK": "3", "ZE_FLAT_DEVICE_HIERARCHY": "COMPOSITE"},
-        )
-        for rank, wanted in enumerate(expected):
-            seen = self.variables(inherited | {"PMI_RANK": str(rank)})
-            self.assertEqual({name: seen.get(name) for name in wanted}, wanted)
 
     def test_input_output_and_status_pass_through(self):
         self.table(f"localhost 0 {FIRST}")
@@ -73,6 +97,7 @@ class Exec(Case):
             ("n", job, False),
             ("n22", job, False),
             ("n2.a", {"SLURMD_NODENAME": "n2.b"}, False),
+            ("n2", job | {"MPIR_CVAR_CH3_INTERFACE_HOSTNAME": "n1"}, False),
             ("+n1", job, True),
             ("+n0", job, False),
             ("+n2", job, False),
@@ -88,6 +113,8 @@ class Exec(Case):
         here = f"localhost 0 {FIRST}"
         for row, env, saying in (
             (here, {}, "no launcher"),
+            (here, BATCH, ("no launcher", "batch script")),
+            (here, RANK_0 | {"PALS_RANKID": "0", "PMI_SIZE": "2"}, "job has 2"),
             (here, {"PMI_RANK": "-1"}, "PMI_RANK is '-1'"),
             (here, {"PMI_RANK": "1"}, "1 ranks is 1"),
             (here, RANK_0 | {"PMI_SIZE": "2"}, ("1 ranks", "job has 2")),

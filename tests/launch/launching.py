@@ -17,6 +17,11 @@ echo "report $rank $host $cpus $CUDA_VISIBLE_DEVICES"
 """
 
 
+def variables(text):
+    """Of words such as A=1 B=2."""
+    return dict(word.split("=", 1) for word in text.split())
+
+
 def job_script(launcher):
     manual = (ROOT / "docs/launchers.md").read_text()
     return re.search(rf"^## {launcher}\n.*?```sh\n(.*?)```", manual, re.M | re.S)[1]
