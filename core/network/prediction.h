@@ -23,7 +23,7 @@ struct prediction {
     double *busy;  /* by link: how long that takes it */
 };
 
-/* mapctl-network(7) describes the model. */
+/* mapctl-network(5) describes the model. */
 int predict(const struct machine *machine, const struct graph *graph, const int32_t *core,
             struct prediction *out, struct error *err);
 

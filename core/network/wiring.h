@@ -64,7 +64,7 @@ static inline double speed_of(const struct speeds *speeds, int id) {
 struct wiring {
     struct shape shape;
     struct fabric fabric; /* of WIRING_FABRIC */
-    bool spread;          /* routes adapt: see mapctl-network(7) */
+    bool spread;          /* routes adapt: see mapctl-network(5) */
     struct speeds bandwidth, latency;
 };
 
