@@ -2,6 +2,7 @@
 
 #include "cli/launch/gather.h"
 #include "cli/options/job.h"
+#include "cli/options/network.h"
 
 const struct option machine_options[] = {
     {"topology", OPTION_FILE, "FILE", .help = "hwloc XML or synthetic, YAML cluster, or tleaf"},
@@ -9,7 +10,7 @@ const struct option machine_options[] = {
     {"nodes", OPTION_INTEGER, "N", "this many hosts (default: the job's allocation)", .min = 1,
      .max = MAX_HOSTS},
     {"hosts", OPTION_TEXT, "LIST", .help = "these hosts, as in 'n[01-04]'"},
-    {"network", OPTION_FILE, "FILE", .help = "Slurm's topology.conf, or 'none'"},
+    NETWORK_OPTION_ROWS,
     {"distances", OPTION_TEXT, "LIST", .help = "per level: 100:10:1, or host=100,package=10"},
     {0},
 };
@@ -20,6 +21,7 @@ struct machine_request call_machine_request(const struct call *call, bool find_g
                                       .hosts = call_text(call, "hosts"),
                                       .network = call_text(call, "network"),
                                       .distances = call_text(call, "distances"),
+                                      .links = call_network(call),
                                       .nodes = (int32_t)call_integer(call, "nodes", 0),
                                       .find_gpus = find_gpus,
                                       .flux_hosts = flux_hosts};

@@ -70,9 +70,10 @@ static int load_stream(yaml_parser_t *parser, const char *path, document_reader 
 int documents_read(struct lines *in, document_reader *reader, void *context, struct error *err) {
     struct span text;
     if (whole_file(in, &text, err) < 0) return -1;
-    /* libyaml compares each of these with all before it. */
-    if (strstr(text.at, "\n%TAG"))
-        return error_at(err, in->path, 0, manual, "YAML's %%TAG is not supported");
+    /* libyaml compares each of these with all before it. Slurm writes one. */
+    const char *tag = strstr(text.at, "\n%TAG");
+    if (tag && strstr(tag + 1, "\n%TAG"))
+        return error_at(err, in->path, 0, manual, "more than one %%TAG is not supported");
     int rc = 0;
     for (int pass = 0; pass < 2 && rc == 0; pass++) {
         yaml_parser_t parser;

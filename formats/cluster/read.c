@@ -3,10 +3,12 @@
 #include "core/base/memory.h"
 #include "core/base/suggest.h"
 #include "formats/cluster/kind.h"
+#include "formats/cluster/network.h"
 #include "formats/cluster/yaml.h"
 #include "formats/machine/hostlist.h"
 #include "formats/machine/hwloc.h"
 #include "formats/machine/syntax.h"
+#include "formats/network/paths.h"
 
 /* A short line can describe many CPUs, and hwloc is slow: both are counted over the whole file. */
 enum { MAX_CPUS_DESCRIBED = 4 * MAX_CORES, MAX_HWLOC_KINDS = 256 };
@@ -17,7 +19,10 @@ struct reading {
     struct names kind_names; /* of the current document */
     struct host_kind *kinds;
     size_t kind_capacity;
-    struct host host; /* what the current hostlist's hosts share */
+    struct host host;      /* what the current hostlist's hosts share */
+    const yaml_node_t *at; /* of the current entry, or NULL */
+    const char *path;      /* likewise */
+    int32_t listed, added; /* the entry's hosts: all, and so far */
     int64_t cpus_described;
     int hwloc_kinds, documents;
 };
@@ -103,6 +108,8 @@ static int hang_host(void *context, const char *name, struct error *err) {
 static int add_switch(struct reading *reading, const struct pair *pair, struct error *err) {
     struct wired *switches = &reading->out->network.switches;
     const int32_t above = reading->host.uplink;
+    if (reading->out->network.wiring.shape.kind != WIRING_TREE || reading->out->network.from_paths)
+        return error_set(err, "keep one description", "the network is described twice");
     if (names_find(&switches->names, pair->key) >= 0)
         return error_set(err, "give each its own name", "switch '%.60s' is repeated", pair->key);
     if ((reading->host.uplink = wired_add(switches, pair->key, above, err)) < 0) return -1;
@@ -174,21 +181,52 @@ static int32_t add_allowed(struct reading *reading, const struct host_kind *kind
     return rc < 0 ? blame(err, reading->document->path, node_line(node)) : rc;
 }
 
+static int count_host(void *context, const char *name, struct error *err) {
+    (void)name;
+    struct reading *reading = context;
+    return machine_check_room(&reading->out->machine, ++reading->listed, 1, err);
+}
+
+static int find_switch(struct reading *reading, struct host *host, struct error *err) {
+    struct network *network = &reading->out->network;
+    const struct wired *wired = &network->hosts;
+    if (reading->path && (wired->names.count || (network->located && !network->open_sides)))
+        return error_set(err, "leave out 'path'", "the network is described twice");
+    if (reading->path) return path_hang(network, span_of(reading->path), host, err);
+    const int32_t found = names_find(&wired->names, host->name);
+    if (found < 0 && network->switches.names.count && !network->from_paths)
+        return error_set(err, "add it under 'switches'", "host '%s' is below no switch",
+                         host->name);
+    host->uplink = found < 0 ? -1 : wired->uplink[found];
+    return 0;
+}
+
+/* Where the network's sides are known, a host without coordinates follows the one before. */
+static int find_point(struct reading *reading, struct host *host, struct error *err) {
+    struct network *network = &reading->out->network;
+    if (reading->at || (network->located && !network->open_sides)) {
+        host->point = cluster_point(reading->document, reading->at, reading->added++,
+                                    reading->listed, reading->host.point, network, err);
+        if ((reading->host.point = host->point) < 0) return -1;
+    }
+    if (reading->out->machine.host_count == 0) network->located = host->point >= 0;
+    if (network->located == (host->point >= 0)) return 0;
+    return error_set(err, "give them to all hosts or to none",
+                     "only some hosts have coordinates: see '%s'", host->name);
+}
+
 static int add_host(void *context, const char *name, struct error *err) {
-    const struct reading *reading = context;
-    const struct network *network = &reading->out->network;
-    const int32_t wired = names_find(&network->hosts.names, name);
-    if (wired < 0 && network->switches.names.count)
-        return error_set(err, "add it under 'switches'", "host '%s' is below no switch", name);
+    struct reading *reading = context;
     struct host host = reading->host;
     host.name = name;
-    host.uplink = wired < 0 ? -1 : network->hosts.uplink[wired];
+    host.point = -1;
+    if (find_switch(reading, &host, err) < 0 || find_point(reading, &host, err) < 0) return -1;
     return machine_add_host(&reading->out->machine, host, err);
 }
 
 static int read_entry(struct reading *reading, const yaml_node_t *node, struct error *err) {
-    enum { NAMES, KIND, CPUS, RANKS, FIELDS };
-    static const char *const fields[] = {"names", "kind", "cpus", "ranks", NULL};
+    enum { NAMES, KIND, CPUS, RANKS, AT, PATH, FIELDS };
+    static const char *const fields[] = {"names", "kind", "cpus", "ranks", "at", "path", NULL};
     const yaml_node_t *value[FIELDS];
     struct host *host = &reading->host;
     host->max_ranks = 0;
@@ -201,6 +239,12 @@ static int read_entry(struct reading *reading, const yaml_node_t *node, struct e
     host->kind = add_allowed(reading, kind, value[CPUS], err);
     if (host->kind < 0) return -1;
     const int32_t cores = reading->out->machine.kinds[host->kind].core_count;
+    reading->at = value[AT];
+    reading->path = value[PATH] ? node_text(reading->document, value[PATH], "'path'", err) : NULL;
+    reading->listed = reading->added = 0;
+    if ((value[PATH] && !reading->path) ||
+        (value[AT] && each_host(reading, value[NAMES], cores, count_host, err) < 0))
+        return -1;
     return each_host(reading, value[NAMES], cores, add_host, err);
 }
 
@@ -227,16 +271,26 @@ static int check_version(struct reading *reading, const struct pair *pair, struc
     if (strcasecmp(pair->key, "version") != 0) return 0;
     if (node_integer(reading->document, pair->value, "'version'", INT32_MAX, &version, err) < 0)
         return -1;
-    if (version == CLUSTER_VERSION) return 0;
-    return error_set(err, "use a newer mapctl", "the description has version %d; this reads %d",
-                     version, CLUSTER_VERSION);
+    if (version <= CLUSTER_VERSION) return 0;
+    return error_set(err, "use a newer mapctl",
+                     "the description has version %d; this reads up to %d", version,
+                     CLUSTER_VERSION);
 }
 
 static int read_document(void *context, struct document *document, const yaml_node_t *root,
                          struct error *err) {
-    enum { VERSION, KINDS, HOSTS, SWITCHES, DISTANCES, CORES, FIELDS };
-    static const char *const fields[] = {"version",   "kinds", "hosts", "switches",
-                                         "distances", "cores", NULL};
+    enum {
+        VERSION,
+        KINDS,
+        HOSTS,
+        SWITCHES,
+        DISTANCES,
+        CORES,
+        NETWORK,
+        FIELDS = NETWORK + NETWORK_KEYS
+    };
+    static const char *const fields[] = {"version",   "kinds", "hosts",           "switches",
+                                         "distances", "cores", NETWORK_KEY_NAMES, NULL};
     const yaml_node_t *value[FIELDS];
     struct reading *reading = context;
     if (root->type != YAML_MAPPING_NODE)
@@ -251,6 +305,7 @@ static int read_document(void *context, struct document *document, const yaml_no
         each_pair(reading, value[KINDS], "'kinds'", add_kind, err) < 0 ||
         (value[SWITCHES] &&
          each_pair(reading, value[SWITCHES], "'switches'", add_switch, err) < 0) ||
+        cluster_network_read(document, value + NETWORK, &reading->out->network, err) < 0 ||
         (value[DISTANCES] && read_distances(reading, value[DISTANCES], err) < 0) ||
         read_hosts(reading, value[HOSTS], value[CORES], err) < 0;
     for (int32_t k = 0; k < reading->kind_names.count; k++) host_kind_free(&reading->kinds[k]);
@@ -259,7 +314,7 @@ static int read_document(void *context, struct document *document, const yaml_no
 }
 
 int cluster_read(struct lines *in, struct description *out, struct error *err) {
-    struct reading reading = {.out = out};
+    struct reading reading = {.out = out, .host.point = -1};
     const int rc = documents_read(in, read_document, &reading, err);
     free(reading.kinds);
     if (rc < 0 || out->machine.host_count) return rc;

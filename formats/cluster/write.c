@@ -2,16 +2,17 @@
 #include "core/base/memory.h"
 #include "core/machine/levels.h"
 #include "formats/cluster/kind.h"
+#include "formats/cluster/network.h"
 #include "formats/cluster/yaml.h"
 #include "formats/machine/hostlist.h"
 
-static void write_entry(FILE *out, const struct host *host, const char *const *names,
+/* Leaves the entry open for more keys. */
+static void begin_entry(FILE *out, const struct host *host, const char *const *names,
                         int32_t count) {
     fputs("{names: \"", out);
     hostlist_write(out, names, count);
     fprintf(out, "\", kind: kind%d", host->kind);
     if (host->max_ranks) fprintf(out, ", ranks: %d", host->max_ranks);
-    fputc('}', out);
 }
 
 /* In the allocation's order, with like neighbours in one entry. */
@@ -26,8 +27,9 @@ static void write_hosts(FILE *out, const struct machine *machine, struct host *s
                sorted[end].max_ranks == sorted[h].max_ranks)
             end++;
         fputs("  - ", out);
-        write_entry(out, &sorted[h], names + h, end - h);
-        fputc('\n', out);
+        begin_entry(out, &sorted[h], names + h, end - h);
+        cluster_points_write(out, &machine->wiring.shape, sorted + h, end - h);
+        fputs("}\n", out);
     }
 }
 
@@ -86,8 +88,9 @@ int cluster_write(FILE *out, const struct machine *machine, struct error *err) {
         fprintf(out, "version: %d\ncores: %d\n", CLUSTER_VERSION, machine->tree.leaves);
         rc = write_kinds(out, machine, err);
     }
+    if (rc == 0) rc = cluster_network_write(out, machine, err);
     const int tiers = switch_tier(&machine->tree, 0);
-    if (rc == 0 && tiers) {
+    if (rc == 0 && tiers && machine->wiring.shape.kind == WIRING_TREE) {
         for (int32_t h = 0; h < machine->host_count; h++) names[h] = machine->hosts[h].name;
         fputs("switches:\n", out);
         write_switches(out, machine, names, tiers, 0, machine->host_count - 1);
@@ -106,7 +109,7 @@ int cluster_write_line(FILE *out, const struct machine *machine, struct error *e
     fprintf(out, "--- {version: %d, kinds: {kind%d: {", CLUSTER_VERSION, host->kind);
     if (kind_write(out, &machine->kinds[host->kind], ", ", err) < 0) return -1;
     fputs("}}, hosts: [", out);
-    write_entry(out, host, &host->name, 1);
-    fputs("]}\n", out);
+    begin_entry(out, host, &host->name, 1);
+    fputs("}]}\n", out);
     return 0;
 }

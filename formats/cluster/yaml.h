@@ -6,7 +6,7 @@
 
 #include "formats/machine/description.h"
 
-enum { CLUSTER_VERSION = 1 };
+enum { CLUSTER_VERSION = 2 };
 
 /* The hosts of several documents add up. Files of kinds are looked for beside in->path. */
 int cluster_read(struct lines *in, struct description *out, struct error *err);

@@ -87,6 +87,11 @@ static const struct setting {
     {"nodes", KIND_INT32, FIELD(machine.nodes), .min = 1, .max = MAX_HOSTS},
     {"hosts", KIND_TEXT, .field = FIELD(machine.hosts)},
     {"network", KIND_TEXT, .field = FIELD(machine.network)},
+    {"bandwidth", KIND_TEXT, .field = FIELD(machine.links.bandwidth)},
+    {"latency", KIND_TEXT, .field = FIELD(machine.links.latency)},
+    {"routing", KIND_TEXT, .field = FIELD(machine.links.routing)},
+    {"routes", KIND_TEXT, .field = FIELD(machine.links.routes)},
+    {"slurm-topology", KIND_TEXT, .field = FIELD(machine.links.slurm_topology)},
     {"distances", KIND_TEXT, .field = FIELD(machine.distances)},
 
     {"strategy", .choose = choose_strategy},

@@ -4,6 +4,7 @@
 #include "formats/machine/hwloc.h"
 #include "formats/machine/syntax.h"
 #include "formats/machine/tleaf.h"
+#include "formats/network/scotch_target.h"
 
 enum { HEAD_BYTES = 1 << 16 };
 
@@ -35,7 +36,7 @@ int description_read(struct lines *in, int32_t hosts, struct description *out, s
     const struct span word = first_word(head);
     if (span_starts(word, "<"))
         return host_from_xml(in, &kind, err) < 0 ? -1 : describe_host(&kind, out, err);
-    if (span_is(word, "tleaf") || span_is(word, "sub")) return tleaf_read(in, hosts, out, err);
+    if (target_begins(word)) return tleaf_read(in, hosts, out, err);
     if (span_starts(word, "SwitchName=") || span_starts(word, "Block"))
         return error_at(err, in->path, 0, "give it as --network, and one host as --topology",
                         "a topology.conf describes the network, but no cores");

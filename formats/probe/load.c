@@ -1,23 +1,20 @@
 #include "formats/probe/load.h"
 
-#include <limits.h>
-#include <unistd.h>
-
 #include "core/base/memory.h"
 #include "formats/cluster/yaml.h"
 #include "formats/machine/hierarchy.h"
 #include "formats/machine/hostlist.h"
 #include "formats/machine/syntax.h"
-#include "formats/network/topology_conf.h"
 #include "formats/probe/choose.h"
+#include "formats/probe/network.h"
 #include "formats/probe/this_host.h"
 
 struct loading {
     const struct machine_request *request;
     const struct notes *notes;
     struct allocation job;
-    struct names named;         /* by --hosts */
-    struct network network;     /* from a topology.conf */
+    struct names named; /* by --hosts */
+    struct network_choice network;
     struct distances distances; /* by --distances */
     struct description description;
     struct description answer; /* of the job's hosts, if they were asked */
@@ -29,18 +26,6 @@ struct loading {
 static int blame_option(struct error *err, const char *option) {
     error_blame_call(err);
     return blame(err, option, 0);
-}
-
-static int read_network(const char *path, struct network *network, struct error *err) {
-    struct lines in;
-    if (lines_open(&in, path, err) < 0) return -1;
-    const int rc = topology_conf_read(&in, network, err);
-    lines_close(&in);
-    return rc;
-}
-
-static bool network_is_given(const struct machine_request *request) {
-    return request->network && strcmp(request->network, "none") != 0;
 }
 
 /* A Flux instance that runs inside another scheduler's job is the nearer of the two. */
@@ -70,8 +55,9 @@ static const char *foreign_host(const struct loading *loading) {
 /* The hosts of --hosts; else as many as --nodes says, or all, of the job's or the network's. */
 static int find_wanted(struct loading *loading, struct error *err) {
     const struct machine_request *request = loading->request;
+    const struct network *network = &loading->network.given;
     const struct names *at_hand =
-        loading->job.hosts.count ? &loading->job.hosts : &loading->network.hosts.names;
+        loading->job.hosts.count ? &loading->job.hosts : &network->hosts.names;
     if (request->hosts) {
         at_hand = &loading->named;
         if (hostlist_parse(span_of(request->hosts), &loading->named, err) < 0)
@@ -80,7 +66,8 @@ static int find_wanted(struct loading *loading, struct error *err) {
             return error_usage(err, "leave out --nodes", "--nodes is %d, but --hosts names %d",
                                request->nodes, at_hand->count);
     }
-    const int32_t count = request->nodes ? request->nodes : at_hand->count;
+    const int32_t all = at_hand->count ? at_hand->count : network_host_count(network);
+    const int32_t count = request->nodes ? request->nodes : all;
     if (at_hand->count && count > at_hand->count)
         note(loading->notes, "--nodes asks for %d hosts, but only %d are at hand", count,
              at_hand->count);
@@ -106,56 +93,6 @@ static int describe(struct loading *loading, struct error *err) {
     if (hierarchy_parse(request->hierarchy, &hierarchy, err) < 0)
         return blame_option(err, "--hierarchy");
     return hierarchy_describe(&hierarchy, hosts, &loading->distances, out, err);
-}
-
-/* Hangs every host on its switch, or none. */
-static int connect_hosts(const struct network *network, const char *path, struct machine *machine,
-                         struct error *err) {
-    const struct names *known = &network->hosts.names;
-    for (int32_t h = 0; h < machine->host_count; h++)
-        if (names_match(known, machine->hosts[h].name) < 0)
-            return error_at(err, path, 0, "name the job's hosts with --hosts, or add it there",
-                            "host '%s' is not in the network", machine->hosts[h].name);
-    for (int32_t h = 0; h < machine->host_count; h++)
-        machine->hosts[h].uplink =
-            network->hosts.uplink[names_match(known, machine->hosts[h].name)];
-    return 0;
-}
-
-/* Slurm keeps topology.conf beside slurm.conf. */
-static bool find_site_network(char path[PATH_MAX]) {
-    const char *own = getenv("SLURM_CONF");
-    const char *const usual[] = {"/etc/slurm/", "/run/slurm/conf/"};
-    for (size_t i = 0; i < COUNT_OF(usual); i++) {
-        const char *beside = own ? own : usual[i], *slash = strrchr(beside, '/');
-        snprintf(path, PATH_MAX, "%.*stopology.conf", slash ? (int)(slash + 1 - beside) : 0,
-                 beside);
-        if (access(path, R_OK) == 0) return true;
-    }
-    return false;
-}
-
-/* The network of --network, else the description's, else the one of the Slurm site. The user did
- * not ask for the last, so a fault in it is only a warning. */
-static int assemble(struct loading *loading, struct machine *machine, struct error *err) {
-    const char *given = loading->request->network;
-    const struct network *network = &loading->description.network;
-    char site[PATH_MAX];
-    if (network_is_given(loading->request)) {
-        network = &loading->network;
-        if (connect_hosts(network, given, machine, err) < 0) return -1;
-    } else if (given) {
-        for (int32_t h = 0; h < machine->host_count; h++) machine->hosts[h].uplink = -1;
-    } else if (loading->job.scheduler == SCHEDULER_SLURM && !network->switches.names.count &&
-               machine->host_count > 1 && !machine_is_relative(machine) &&
-               find_site_network(site)) {
-        struct error fault = {0};
-        network = &loading->network;
-        if (read_network(site, &loading->network, &fault) < 0 ||
-            connect_hosts(network, site, machine, &fault) < 0)
-            note(loading->notes, "%s: %s; assuming one switch", site, fault.message);
-    }
-    return machine_assemble(machine, network, err);
 }
 
 /* A description can overrule the hosts that nobody asked for by name. */
@@ -233,7 +170,7 @@ static int read_keep_free(const char *list, struct numbers *cpus, struct error *
 
 static int load(struct loading *loading, struct machine *out, struct error *err) {
     const struct machine_request *request = loading->request;
-    const struct description *description = &loading->description;
+    struct description *description = &loading->description;
     if (request->topology && request->hierarchy)
         return error_usage(err, "keep one of them",
                            "--topology and --hierarchy exclude each other");
@@ -242,12 +179,20 @@ static int load(struct loading *loading, struct machine *out, struct error *err)
     /* Levels that a hierarchy names for the user are missing only because they divide nothing. */
     const struct notes *unused_levels = loading->distances.named ? loading->notes : NULL;
     if ((request->keep_free && read_keep_free(request->keep_free, &loading->keep_free, err) < 0) ||
-        find_job(loading, err) < 0 ||
-        (network_is_given(request) && read_network(request->network, &loading->network, err) < 0) ||
-        find_wanted(loading, err) < 0 || describe(loading, err) < 0)
+        find_job(loading, err) < 0)
+        return -1;
+    loading->network =
+        (struct network_choice){.source = request->network,
+                                .options = request->links,
+                                .in_slurm_job = loading->job.scheduler == SCHEDULER_SLURM};
+    if (network_choice_read(&loading->network, err) < 0 || find_wanted(loading, err) < 0 ||
+        describe(loading, err) < 0)
         return -1;
     settle_wanted(loading);
-    if (choose(loading, out, err) < 0 || assemble(loading, out, err) < 0) return -1;
+    if (choose(loading, out, err) < 0 ||
+        network_choice_apply(&loading->network, &description->network, request->topology,
+                             loading->notes, out, err) < 0)
+        return -1;
     if (distances_apply(&description->distances, &out->tree, NULL, err) < 0)
         return blame(err, request->topology, description->distances_line);
     if (distances_apply(&loading->distances, &out->tree, unused_levels, err) < 0)
@@ -263,7 +208,7 @@ int machine_load(const struct machine_request *request, const struct notes *note
     if (rc < 0) machine_free(out);
     allocation_free(&loading.job);
     names_free(&loading.named);
-    network_free(&loading.network);
+    network_free(&loading.network.given);
     description_free(&loading.description);
     description_free(&loading.answer);
     free(loading.keep_free.items);

@@ -3,6 +3,7 @@
 #define MAPCTL_FORMATS_PROBE_LOAD_H
 
 #include "formats/machine/description.h"
+#include "formats/network/network.h"
 #include "formats/probe/allocation.h"
 
 /* The options of the same names in mapctl-topology(1); NULL or 0 where they are not given. */
@@ -10,6 +11,7 @@ struct machine_request {
     const char *topology, *hierarchy, *hosts, *network, *distances, *keep_free;
     const struct host_kind *host; /* in place of `topology` */
     struct lines *cluster;        /* likewise: a YAML cluster */
+    struct network_options links;
     int32_t nodes;
     bool find_gpus;      /* on this host; a file's are always read */
     bool outside_job;    /* pass over the allocation */

@@ -125,7 +125,6 @@ class Network(MachineCase):
             "SwitchName=s Nodes=a\nSwitchName=s Nodes=b": ["t.conf:2", "defined twice"],
             "SwitchName=s Nodes=a Nodes=b": "repeated",
             "SwitchName=s Nodes=n[1-": "not a hostlist",
-            "SwitchName=s": "nothing hangs",
             "Nodes=a": "name is missing",
             "SwitchName=s Nodes=a\nSwitchName=t Switches=s,u": "'u' is used but not defined",
             "SwitchName=s Nodes=a\nSwitchName=t Switches=s,u\nSwitchName=u Switches=t": "loop",

@@ -125,7 +125,7 @@ static int add_hosts(struct description *description, struct error *err) {
 int fuzz_topology_conf(struct lines *in, struct choice choice, struct error *err) {
     (void)choice;
     struct description description = {0};
-    const int rc = topology_conf_read(in, &description.network, err);
+    const int rc = topology_conf_read(in, NULL, &description.network, err);
     return finish(rc < 0 ? -1 : add_hosts(&description, err), &description, err);
 }
 
