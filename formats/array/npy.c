@@ -1,5 +1,6 @@
 #include "formats/array/npy.h"
 
+#include <endian.h>
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
@@ -15,6 +16,10 @@ static const char save_hint[] = "save an array of integers or floats with numpy.
 
 static uint64_t unsigned_at(const char *bytes, size_t size, bool big_endian) {
     uint64_t value = 0;
+    if (size == sizeof value) {
+        memcpy(&value, bytes, sizeof value);
+        return big_endian ? be64toh(value) : le64toh(value);
+    }
     for (size_t i = 0; i < size; i++)
         value = value << 8 | (unsigned char)bytes[big_endian ? i : size - 1 - i];
     return value;
@@ -49,6 +54,7 @@ struct number npy_number(const struct npy_field *field, const char *item) {
     }
     const uint64_t bits = unsigned_at(bytes, field->size, field->big_endian);
     const size_t unused = 64 - 8 * field->size;
+    if (bits == 0) return (struct number){{0}, false};
     if (field->kind == 'f') return number_of(float_of(bits, field->size));
     if (field->kind == 'i') return (struct number){{(int64_t)(bits << unused) >> unused}, false};
     if (bits > INT64_MAX) return number_of((double)bits);

@@ -1,14 +1,19 @@
 #include "formats/graph/detect.h"
 
-#include "core/base/limits.h"
+#include <string.h>
 
-enum { HEAD_BYTES = 1 << 18, MAX_CANDIDATES = 8 };
+#include "core/base/limits.h"
+#include "formats/graph/foreign.h"
+
+enum { HEAD_BYTES = 1 << 18, MAX_CANDIDATES = 8, FEWEST_TELLING_LINES = 4 };
 
 static const struct graph_format *by_signature(struct span head) {
     const struct graph_format *format;
     while (head.at < head.end && (is_blank(*head.at) || *head.at == '\n')) head.at++;
     for (size_t i = 0; (format = graph_reader_at(i)); i++)
-        if (format->signature && span_starts(head, format->signature)) break;
+        if (format->signature ? span_starts(head, format->signature)
+                              : format->has_signature && format->has_signature(head))
+            break;
     return format;
 }
 
@@ -71,8 +76,9 @@ static const struct graph_format *by_trial(struct lines *in, const struct graph_
 const struct graph_format *graph_detect(struct lines *in, const struct graph_request *request,
                                         bool *guessed, struct error *err) {
     struct span head;
-    if (lines_peek(in, 256, &head, err) < 0) return NULL;
+    if (lines_peek(in, OPENING_BYTES, &head, err) < 0) return NULL;
     const struct graph_format *format = by_signature(head);
+    if (!format && foreign_refuse(head, in->path, err) < 0) return NULL;
     if (!format) format = graph_format_of_path(in->path);
     if (format && (format->read || format->read_path)) return format;
 
@@ -86,4 +92,40 @@ const struct graph_format *graph_detect(struct lines *in, const struct graph_req
         (void)lines_error(in, err, "name the format with --input-format; see 'man mapctl-graph'",
                           "not a graph or matrix in a known format");
     return NULL;
+}
+
+/* The one other format that the opening is valid in, unless it resembles the tried one too. */
+static const struct graph_format *by_opening(struct span opening, const struct graph_format *tried,
+                                             const struct graph_request *request) {
+    const struct graph_format *candidates[MAX_CANDIDATES];
+    const char *last_feed = memrchr(opening.at, '\n', span_length(opening));
+    if (!last_feed || memchr(opening.at, '\0', span_length(opening))) return NULL;
+    opening.end = last_feed + 1;
+    struct span rest = opening, line;
+    for (int i = 0; i < FEWEST_TELLING_LINES; i++)
+        if (!span_line(&rest, &line)) return NULL;
+    if (tried->resembles && tried->resembles(opening, request) > FAINT) return NULL;
+    if (list_candidates(opening, request, candidates) != 1 || candidates[0] == tried) return NULL;
+    const enum likeness likeness = candidates[0]->resembles(opening, request);
+    struct error unused;
+    const bool fits =
+        likeness == CERTAIN ||
+        (likeness == POSSIBLE && try_format(candidates[0], opening, request, &unused) > 0);
+    return fits ? candidates[0] : NULL;
+}
+
+void graph_name_other_format(struct span opening, const char *path,
+                             const struct graph_format *tried, const struct graph_request *request,
+                             struct error *err) {
+    const struct graph_format *other = by_signature(opening);
+    if (other && other != tried)
+        error_hint(err, "it was read as %s, but is %s: give --input-format %s", tried->name,
+                   other->name, other->name);
+    if (other || foreign_refuse(opening, path, err) < 0) return;
+    other = by_opening(opening, tried, request);
+    const size_t used = strlen(err->hint);
+    if (other)
+        snprintf(err->hint + used, sizeof err->hint - used,
+                 " (read as %s; if it is the %s that it looks like, give --input-format %s)",
+                 tried->name, other->name, other->name);
 }

@@ -3,11 +3,12 @@
 #include <string.h>
 
 #include "core/base/memory.h"
+#include "formats/graph/npy.h"
 #include "formats/graph/ompi.h"
 
 /* Each is defined in the file of its name. */
 extern const struct graph_format metis_format, matrix_format, edgelist_format, mtx_format,
-    scotch_format, npy_format, dot_format, clusters_format, mesh_format, gmsh_format;
+    scotch_format, npz_format, dimacs_format, dot_format, clusters_format, mesh_format, gmsh_format;
 
 /* clang-format off */
 static const struct graph_format *const formats[] = {
@@ -17,6 +18,8 @@ static const struct graph_format *const formats[] = {
     &mtx_format,
     &scotch_format,
     &npy_format,
+    &npz_format,
+    &dimacs_format,
     &dot_format,
     &ompi_format,
     &clusters_format,

@@ -1,157 +1,193 @@
-/* NumPy's .npy files that hold a matrix of booleans, integers or floats. */
+#include "formats/graph/npy.h"
+
 #include <inttypes.h>
-#include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/base/limits.h"
+#include "formats/array/npy.h"
 #include "formats/graph/weights.h"
+#include "formats/table/columns.h"
+#include "formats/table/ids.h"
 
-enum { MAGIC_BYTES = 6, MAX_HEADER_BYTES = 10000, BLOCK_ITEMS = 1 << 14 };
+enum { BLOCK_ITEMS = 1 << 14 };
 
-struct header {
-    char kind; /* b, i, u or f */
-    size_t size;
-    bool big_endian, by_column;
-    int64_t rows, columns;
+static int64_t least(int64_t a, int64_t b) {
+    return a < b ? a : b;
+}
+
+static int blame_item(const struct npy *array, int64_t row, int64_t column, struct error *err) {
+    const size_t used = strlen(err->message);
+    if (err->file[0])
+        snprintf(err->message + used, sizeof err->message - used,
+                 " at [%" PRId64 ", %" PRId64 "] of %" PRId64 " rows, %" PRId64 " columns", row,
+                 column, array->shape[0], array->records ? array->field_count : array->shape[1]);
+    return -1;
+}
+
+static int read_matrix(struct lines *in, const struct npy *array,
+                       const struct graph_request *request, struct entries *entries,
+                       struct error *err) {
+    const int64_t rows = array->shape[0], columns = array->shape[1];
+    if (rows > MAX_VERTICES || columns > MAX_VERTICES)
+        return lines_error(in, err, PAST_LIMITS_HINT, "the shape is past the limit of %d",
+                           MAX_VERTICES);
+    if (rows != columns && !request->any_matrix)
+        return lines_error(in, err,
+                           "if it lists edges with further values, give --columns FROM,TO; only "
+                           "partition --method kmeans takes any shape",
+                           "the array is neither square nor an edge_index: %" PRId64
+                           " rows, %" PRId64 " columns",
+                           rows, columns);
+    entries->rows = (int32_t)rows;
+    entries->columns = (int32_t)columns;
+    struct span bytes;
+    for (int64_t index = 0; index < array->count;) {
+        if (npy_take(in, array, least(array->count - index, BLOCK_ITEMS), &bytes, err) < 0)
+            return -1;
+        for (; bytes.at < bytes.end; bytes.at += array->item_bytes, index++) {
+            struct number value = npy_number(array->fields, bytes.at);
+            if (number_is_zero(value)) continue;
+            const int64_t row = array->by_column ? index % rows : index / columns;
+            const int64_t column = array->by_column ? index / rows : index % columns;
+            if (weight_admit(in, request, &value, err) < 0)
+                return blame_item(array, row, column, err);
+            if (entries_add(entries, (int32_t)row, (int32_t)column, value.value, value.real, err) <
+                0)
+                return -1;
+        }
+    }
+    return 0;
+}
+
+/* An array as an edge list, whose columns are the records' fields or lie along the short axis. */
+struct edge_array {
+    const struct npy *array;
+    int64_t edges, width;
+    bool transposed;  /* as an edge_index of 2 x E is */
+    bool interleaved; /* the values of one edge lie together */
+    struct columns columns;
+    struct ids ids;
 };
 
-static uint64_t unsigned_at(const char *bytes, size_t size, bool big_endian) {
-    uint64_t value = 0;
-    for (size_t i = 0; i < size; i++)
-        value = value << 8 | (unsigned char)bytes[big_endian ? i : size - 1 - i];
-    return value;
-}
-
-static double half_float(uint64_t bits) {
-    const int exponent = (int)(bits >> 10 & 31), fraction = (int)(bits & 1023);
-    const double size = exponent == 31 ? (fraction ? NAN : INFINITY)
-                        : exponent     ? ldexp(1024 + fraction, exponent - 25)
-                                       : ldexp(fraction, -24);
-    return bits >> 15 ? -size : size;
-}
-
-static struct number item_at(const char *bytes, const struct header *header) {
-    if (header->size > 8) {
-        long double value;
-        memcpy(&value, bytes, sizeof value);
-        return number_of((double)value);
+/* The columns get their roles as a table's do, here from a header and a row that stand in for one.
+ */
+static int choose_columns(struct edge_array *list, const char *path, struct graph_input *input,
+                          struct error *err) {
+    char names[NPY_MAX_FIELDS * NPY_NAME_BYTES + 1], zeros[2 * NPY_MAX_FIELDS + 1];
+    char *name = names, *zero = zeros;
+    for (int i = 0; i < list->width; i++) {
+        name += sprintf(name, "%s|", list->array->fields[i].name);
+        zero = stpcpy(zero, "0|");
     }
-    const union {
-        uint64_t bits;
-        double value;
-    } wide = {unsigned_at(bytes, header->size, header->big_endian)};
-    const union {
-        uint32_t bits;
-        float value;
-    } narrow = {(uint32_t)wide.bits};
-    const size_t unused = 64 - 8 * header->size;
-    if (header->kind == 'f')
-        return number_of(header->size == 8   ? wide.value
-                         : header->size == 4 ? narrow.value
-                                             : half_float(wide.bits));
-    if (header->kind == 'i')
-        return (struct number){{(int64_t)(wide.bits << unused) >> unused}, false};
-    if (wide.bits > INT64_MAX) return number_of((double)wide.bits);
-    return (struct number){{(int64_t)wide.bits}, false};
-}
-
-/* What follows a key in the header's Python dictionary; empty if the key is missing. */
-static const char *value_of(const char *dictionary, const char *key) {
-    const char *at = strstr(dictionary, key);
-    return at ? at + strlen(key) + strspn(at + strlen(key), "'\": ") : "";
-}
-
-static bool parse_type(const char *text, struct header *header) {
-    if (!*text || !strchr("<>|", text[0]) || !text[1]) return false;
-    header->big_endian = text[0] == '>';
-    header->kind = text[1];
-    const size_t size = header->size = strtoul(text + 2, NULL, 10);
-    const bool native = header->big_endian == (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__);
-    if (header->kind == 'f')
-        return size == 2 || size == 4 || size == 8 || (size == sizeof(long double) && native);
-    return strchr("biu", header->kind) && (size == 1 || size == 2 || size == 4 || size == 8);
-}
-
-static bool parse_shape(const char *text, struct header *header) {
-    char *end;
-    if (*text != '(') return false;
-    header->rows = strtoll(text + 1, &end, 10);
-    header->columns = strtoll(end + strspn(end, "L, "), &end, 10);
-    return end[strspn(end, "L, ")] == ')' && header->rows > 0 && header->columns > 0;
-}
-
-static int need_bytes(struct lines *in, size_t size, struct span *bytes, struct error *err) {
-    if (lines_peek(in, size, bytes, err) < 0) return -1;
-    if (span_length(*bytes) < size)
-        return lines_error(in, err, "copy or save it again", "the .npy file is truncated");
-    lines_skip(in, size);
+    struct table table = {list->ids.request, '|', .first = {zeros, zero - 1},
+                          .width = (size_t)list->width};
+    if (list->array->records) table.header = (struct span){names, name - 1};
+    if (columns_choose(&table, path, &list->columns, err) < 0) return -1;
+    const struct columns *chosen = &list->columns;
+    if (chosen->needed > table.width)
+        return error_at(err, path, 0, "name the fields source and target",
+                        "the fields hold no two ends");
+    columns_describe(&table, chosen, input);
     return 0;
 }
 
-static int read_header(struct lines *in, struct header *header, struct error *err) {
-    const char *hint = "save a two-dimensional array of numbers with numpy.save()";
+/* Of the edge-th among the `count` edges at `items`. */
+static struct number value_at(const struct edge_array *list, const char *items, int64_t count,
+                              int64_t edge, size_t column) {
+    const struct npy *array = list->array;
+    if (array->records) return npy_number(&array->fields[column], items + edge * array->item_bytes);
+    const size_t index = list->interleaved ? edge * list->width + column : column * count + edge;
+    return npy_number(array->fields, items + index * array->item_bytes);
+}
+
+static int read_block(struct lines *in, struct edge_array *list, int64_t first, int64_t count,
+                      struct entries *entries, struct error *err) {
+    const size_t columns[] = {list->columns.from, list->columns.to, list->columns.weight};
     struct span bytes;
-    if (need_bytes(in, MAGIC_BYTES + 2, &bytes, err) < 0) return -1;
-    const char version = bytes.at[MAGIC_BYTES];
-    if (!span_starts(bytes, "\x93NUMPY") || version < 1 || version > 3)
-        return lines_error(in, err, hint, "not a .npy file of version 1, 2 or 3");
-    if (need_bytes(in, version == 1 ? 2 : 4, &bytes, err) < 0) return -1;
-    const size_t length = unsigned_at(bytes.at, span_length(bytes), false);
-    if (length > MAX_HEADER_BYTES)
-        return lines_error(in, err, hint, "the header is longer than %d bytes", MAX_HEADER_BYTES);
-    if (need_bytes(in, length, &bytes, err) < 0) return -1;
-    char text[MAX_HEADER_BYTES + 1] = "";
-    memcpy(text, bytes.at, length);
-    header->by_column = strncmp(value_of(text, "fortran_order"), "True", 4) == 0;
-    if (!parse_type(value_of(text, "descr"), header))
-        return lines_error(in, err, hint, "the items are neither integers nor floats");
-    if (!parse_shape(value_of(text, "shape"), header))
-        return lines_error(in, err, hint, "the array is empty or not two-dimensional");
-    if (header->rows > MAX_VERTICES || header->columns > MAX_VERTICES)
-        return lines_error(in, err, "is it the right file?", "the shape is past the limit of %d",
-                           MAX_VERTICES);
+    if (npy_take(in, list->array, list->array->records ? count : count * list->width, &bytes, err) <
+        0)
+        return -1;
+    for (int64_t edge = 0; edge < count; edge++) {
+        int32_t end[2];
+        struct number weight = {{.whole = 1}, false};
+        for (int i = 0; i < 3 && columns[i] != NO_COLUMN; i++) {
+            const struct number value = value_at(list, bytes.at, count, edge, columns[i]);
+            if (i == 2) weight = value;
+            if (i < 2 ? ids_take_number(&list->ids, in, value, &end[i], err) == 0
+                      : weight_admit(in, list->ids.request, &weight, err) == 0)
+                continue;
+            const int64_t along = first + edge, across = (int64_t)columns[i];
+            return list->transposed ? blame_item(list->array, across, along, err)
+                                    : blame_item(list->array, along, across, err);
+        }
+        if (entries_add(entries, end[0], end[1], weight.value, weight.real, err) < 0) return -1;
+    }
     return 0;
 }
 
-static int add_item(const struct lines *in, const struct header *header, int64_t index,
-                    struct number value, const struct graph_request *request,
-                    struct entries *entries, struct error *err) {
-    const int32_t row =
-        (int32_t)(header->by_column ? index % header->rows : index / header->columns);
-    const int32_t column =
-        (int32_t)(header->by_column ? index / header->rows : index % header->columns);
-    if (weight_admit(in, request, &value, err) == 0)
-        return entries_add(entries, row, column, value.value, value.real, err);
-    const size_t used = strlen(err->message);
-    snprintf(err->message + used, sizeof err->message - used, " at [%d, %d]", row, column);
-    return -1;
+static int read_edges(struct lines *in, const struct npy *array,
+                      const struct graph_request *request, struct graph_input *input,
+                      struct error *err) {
+    const int64_t rows = array->shape[0],
+                  columns = array->records ? array->field_count : array->shape[1];
+    const bool transposed = !array->records && (rows == 2 || (rows > 2 && rows < columns));
+    struct edge_array list = {array,
+                              .edges = transposed ? columns : rows,
+                              .width = transposed ? rows : columns,
+                              .transposed = transposed,
+                              .interleaved = array->records || transposed == array->by_column,
+                              .ids = ids_for(request)};
+    list.ids.may_be_labels = false;
+    if (list.edges > 2 * (int64_t)MAX_EDGES)
+        return lines_error(in, err, PAST_LIMITS_HINT, "%" PRId64 " edges are past the limit of %d",
+                           list.edges, 2 * MAX_EDGES);
+    if (list.width < 2 || list.width > NPY_MAX_FIELDS)
+        return lines_error(in, err, "save an edge_index of 2 x E or E x 2",
+                           "a list of edges cannot have %" PRId64 " columns", list.width);
+    int rc = choose_columns(&list, in->path, input, err);
+    const int64_t step = list.interleaved ? BLOCK_ITEMS : list.edges;
+    for (int64_t first = 0; first < list.edges && rc == 0; first += step)
+        rc = read_block(in, &list, first, least(step, list.edges - first), &input->entries, err);
+    if (rc == 0) rc = ids_finish(&list.ids, in->path, input, err);
+    if (rc == 0 && !input->details[0])
+        input_describe(input, "array: an edge_index of %" PRId64 " edges", list.edges);
+    names_free(&list.ids.labels);
+    return rc;
+}
+
+static bool lists_edges(const struct npy *array, const struct graph_request *request,
+                        const char *path) {
+    const int64_t rows = array->shape[0], columns = array->shape[1];
+    const bool integers = strchr("iu", array->fields[0].kind);
+    if (array->records || request->columns || request->weight) return true;
+    if (rows != 2 && columns != 2) return false;
+    /* For k-means, rows of two numbers may be points in a plane. */
+    if (rows != columns && (!request->any_matrix || (integers && rows == 2))) return true;
+    if (integers)
+        note(request->notes,
+             "%s: read as a matrix of %" PRId64 " rows and 2 columns; for an "
+             "edge_index, give --columns 1,2",
+             path, rows);
+    return false;
 }
 
 static int npy_read(struct lines *in, const struct graph_request *request,
                     struct graph_input *input, struct error *err) {
-    struct header header;
-    if (read_header(in, &header, err) < 0) return -1;
-    if (header.rows != header.columns && !request->any_matrix)
-        return refuse_shape(in, header.rows, header.columns, err);
-    input->entries.rows = (int32_t)header.rows;
-    input->entries.columns = (int32_t)header.columns;
-    const int64_t total = header.rows * header.columns;
-    struct span bytes;
-    for (int64_t index = 0; index < total;) {
-        const size_t count = total - index < BLOCK_ITEMS ? (size_t)(total - index) : BLOCK_ITEMS;
-        if (need_bytes(in, count * header.size, &bytes, err) < 0) return -1;
-        for (; bytes.at < bytes.end; bytes.at += header.size, index++) {
-            const struct number value = item_at(bytes.at, &header);
-            if (!number_is_zero(value) &&
-                add_item(in, &header, index, value, request, &input->entries, err) < 0)
-                return -1;
-        }
-    }
-    if (lines_peek(in, 1, &bytes, err) < 0) return -1;
-    if (bytes.at == bytes.end) return 0;
-    return lines_error(in, err, "save one array in each file", "more data follows the array");
+    struct npy array;
+    if (npy_open(in, &array, err) < 0 || npy_expect_numbers(in, &array, err) < 0) return -1;
+    if (array.axes != (array.records ? 1 : 2))
+        return lines_error(
+            in, err,
+            "save a square matrix or an edge_index; an array of parts goes to 'eval --parts'",
+            "the array is not two-dimensional, and so no graph");
+    const int rc = lists_edges(&array, request, in->path)
+                       ? read_edges(in, &array, request, input, err)
+                       : read_matrix(in, &array, request, &input->entries, err);
+    return rc < 0 ? -1 : npy_end(in, err);
 }
 
-const struct graph_format npy_format = {
-    .name = "npy", .suffix = ".npy", .signature = "\x93NUMPY", .read = npy_read};
+const struct graph_format npy_format = {.name = "npy",
+                                        .suffix = ".npy",
+                                        .signature = NPY_SIGNATURE,
+                                        .has_columns = true,
+                                        .read = npy_read};

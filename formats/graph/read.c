@@ -134,7 +134,12 @@ int graph_read(struct lines *in, const struct graph_request *request, struct gra
         graph_input_free(input);
         return -1;
     }
+    char opening[OPENING_BYTES];
+    const size_t kept = lines_copy_unread(in, opening, sizeof opening);
     if (read_as(format, in->path, in, request, input, err) == 0) return 0;
+    if (!guessed && err->file[0])
+        graph_name_other_format((struct span){opening, opening + kept}, in->path, format, request,
+                                err);
     if (guessed && err->file[0]) {
         const size_t used = strlen(err->hint);
         snprintf(err->hint + used, sizeof err->hint - used,

@@ -35,9 +35,9 @@ int size_take(struct lines *in, const char *what, int64_t least, int64_t most, i
 }
 
 int refuse_shape(const struct lines *in, int64_t rows, int64_t columns, struct error *err) {
-    return lines_error(in, err, "traffic needs a row for each column; is the file truncated?",
-                       "the matrix is not square: %" PRId64 " rows, %" PRId64 " columns", rows,
-                       columns);
+    return lines_error(
+        in, err, "is the file truncated? Only partition --method kmeans takes any shape",
+        "the matrix is not square: %" PRId64 " rows, %" PRId64 " columns", rows, columns);
 }
 
 /* Several times as fast as fprintf(), which would dominate the writing of a large graph. */

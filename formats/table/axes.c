@@ -32,7 +32,7 @@ static int apply_ids(const struct axis *rows, const struct axis *columns, const 
                      const struct graph_request *request, int32_t *vertex,
                      struct graph_input *input, struct error *err) {
     struct entries *entries = &input->entries;
-    struct ids ids = {.request = request};
+    struct ids ids = ids_for(request);
     int rc = 0;
     entries->rows = entries->columns = 0;
     for (int32_t i = 0; i < rows->count + columns->count && rc == 0; i++) {
@@ -52,6 +52,7 @@ static int apply_ids(const struct axis *rows, const struct axis *columns, const 
 
 static int match_names(const struct axis *rows, const struct axis *columns, const char *path,
                        int32_t *vertex, struct entries *entries, struct error *err) {
+    const char *hint = "give rows and columns the same labels, or use an edge list";
     int32_t matched = 0, stray = 0;
     for (int32_t i = 0; i < columns->count; i++) {
         vertex[i] = names_find(&rows->labels, columns->labels.text[i]);
@@ -60,15 +61,20 @@ static int match_names(const struct axis *rows, const struct axis *columns, cons
     }
     if (matched == 0) return 0;
     if (matched < columns->count)
-        return error_at(err, path, 0, "give rows and columns the same labels, or use an edge list",
-                        "the column '%.*s' has no row", SHOWN(axis_label(columns, stray)));
+        return error_at(err, path, 0, hint, "the column '%.*s' has no row",
+                        SHOWN(axis_label(columns, stray)));
+    for (int32_t i = 0; i < rows->count; i++)
+        if (names_find(&columns->labels, rows->labels.text[i]) < 0)
+            return error_at(err, path, 0, hint, "the row '%.*s' has no column",
+                            SHOWN(axis_label(rows, i)));
     for (size_t i = 0; i < entries->count; i++) entries->items[i].to = vertex[entries->items[i].to];
-    entries->columns = entries->rows;
     return 0;
 }
 
-static bool starts_with_number(const struct axis *axis) {
-    return !cell_is_word(axis_label(axis, 0));
+static bool holds_numbers(const struct axis *axis) {
+    int64_t words = 0;
+    for (int32_t i = 0; i < axis->count; i++) words += cell_kind(axis_label(axis, i));
+    return words < 0;
 }
 
 int axes_apply(const struct axis *rows, const struct axis *columns, const char *path,
@@ -82,7 +88,7 @@ int axes_apply(const struct axis *rows, const struct axis *columns, const char *
                              counter_counts(columns->counter, columns->count) &&
                              rows->counter.first == columns->counter.first;
     if (both && !count_alike && (square || !request->any_matrix)) {
-        const bool numbered = starts_with_number(rows) && starts_with_number(columns);
+        const bool numbered = holds_numbers(rows) && holds_numbers(columns);
         int32_t *vertex = array_new((size_t)rows->count + columns->count, sizeof *vertex);
         if (!vertex) return error_memory(err);
         const int rc = numbered ? apply_ids(rows, columns, path, request, vertex, input, err)

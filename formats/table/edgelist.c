@@ -2,14 +2,26 @@
 #include "formats/graph/weights.h"
 #include "formats/table/columns.h"
 #include "formats/table/ids.h"
-
-enum { MAX_UNNAMED_COLUMNS = 32 };
+#include "formats/table/konect.h"
 
 struct reader {
     struct table table;
     struct columns columns;
     struct ids ids;
+    bool met_attribute;
 };
+
+static int read_weight(struct reader *reader, const struct lines *in, struct span cell,
+                       struct number *weight, struct error *err) {
+    const char *attribute = reader->columns.attribute;
+    if (attribute && !(cell_is_dictionary(cell) && cell.end[-1] == '}'))
+        return lines_error(in, err, "is the file truncated? Write {} for no attributes",
+                           "'%.*s' is no dictionary", SHOWN(cell));
+    if (attribute && !cell_lookup(cell, attribute, &cell)) return 0;
+    reader->met_attribute = true;
+    if (table_number(in, &reader->table, cell, weight, err) < 0) return -1;
+    return weight_admit(in, reader->table.request, weight, err);
+}
 
 static int read_edge(struct reader *reader, const struct lines *in, struct entries *entries,
                      struct error *err) {
@@ -33,65 +45,70 @@ static int read_edge(struct reader *reader, const struct lines *in, struct entri
         ids_take(&reader->ids, in, to, &v, err) < 0)
         return -1;
     struct number weight = {{.whole = 1}, false};
-    if (value.at && (table_number(in, &reader->table, value, &weight, err) < 0 ||
-                     weight_admit(in, reader->ids.request, &weight, err) < 0))
-        return -1;
+    if (value.at && read_weight(reader, in, value, &weight, err) < 0) return -1;
     return entries_add(entries, u, v, weight.value, weight.real, err);
 }
 
 /* A first edge with a mistyped id must not pass for a header. */
 static int check_header(const struct table *table, const char *path, struct error *err) {
     if (!table->header.at || table_filled(table, table->header) != table->width) return 0;
-    const struct span second = table_cell(table, table->header, 1);
-    if (cell_is_word(second) || second.at == second.end) return 0;
+    if (table_has_index(table) || cell_kind(table_cell(table, table->header, 1)) != NUMBER)
+        return 0;
     return error_at(err, path, table->lines_above, "correct the line, or start it with #",
                     "the line is neither an edge nor a header");
 }
 
+/* Nor can a header of unknown names be told from an edge between names, except that these two never
+ * come again. They are the first two labels. */
+static void warn_of_header(const struct reader *reader, const char *path,
+                           const struct entries *entries) {
+    const struct names *labels = &reader->ids.labels;
+    if (!reader->ids.named || reader->table.header.at || reader->columns.weight != NO_COLUMN ||
+        (size_t)labels->count >= 2 * entries->count || entries->items[0].to != 1)
+        return;
+    for (size_t i = 1; i < entries->count; i++)
+        if (entries->items[i].from < 2 || entries->items[i].to < 2) return;
+    note(reader->table.request->notes,
+         "%s: the first row is an edge on its own; if it is a header, give --columns '%s,%s'", path,
+         labels->text[0], labels->text[1]);
+}
+
+static int read_edges(struct reader *reader, struct lines *in, struct entries *entries,
+                      struct error *err) {
+    const char *attribute = reader->columns.attribute;
+    int rc;
+    while ((rc = table_next(in, &reader->table, err)) > 0)
+        if (read_edge(reader, in, entries, err) < 0) return -1;
+    if (rc < 0 || table_close(in, &reader->table, err) < 0) return -1;
+    if (attribute && attribute == reader->table.request->weight && !reader->met_attribute)
+        return error_at(err, in->path, 0, "give --weight the name of an attribute, or none",
+                        "no edge has the attribute '%s'", attribute);
+    warn_of_header(reader, in->path, entries);
+    return 0;
+}
+
 static int edgelist_read(struct lines *in, const struct graph_request *request,
                          struct graph_input *input, struct error *err) {
-    struct reader reader = {.ids.request = request};
+    struct reader reader = {.ids = ids_for(request)};
     const struct table *table = &reader.table;
-    if (table_open(in, &reader.table, err) < 0) return -1;
-    if (!table->first.at) return table_expect_no_rows(in, table, err);
-    if (check_header(table, in->path, err) < 0 ||
-        columns_choose(table, in->path, request->weight, &reader.columns, err) < 0)
+    struct columns *columns = &reader.columns;
+    struct konect konect;
+    if (konect_open(in, &konect, err) < 0 || table_open(in, request, &reader.table, err) < 0)
         return -1;
-    int rc;
-    while ((rc = table_next(in, table, err)) > 0)
-        if ((rc = read_edge(&reader, in, &input->entries, err)) < 0) break;
-    if (rc == 0) rc = table_close(in, table, request->notes, err);
-    if (rc == 0) rc = ids_finish(&reader.ids, in->path, input, err);
+    if (!table->first.at) return table_expect_no_rows(in, table, err);
+    if (check_header(table, in->path, err) < 0 || columns_choose(table, in->path, columns, err) < 0)
+        return -1;
+    if (columns->to < SURVEYED_COLUMNS && columns->from < SURVEYED_COLUMNS)
+        reader.ids.named = table->words[columns->from] + table->words[columns->to] > 0;
+    konect_apply(&konect, request, columns, &reader.ids);
+    columns_describe(table, columns, input);
+    int rc = read_edges(&reader, in, &input->entries, err);
+    if (rc == 0 && konect_counts_from_1(&konect, &reader.ids))
+        rc = konect_finish(&konect, request, in->path, input, err);
+    else if (rc == 0)
+        rc = ids_finish(&reader.ids, in->path, input, err);
     names_free(&reader.ids.labels);
     return rc;
-}
-
-/* A header of unknown names may stand above further columns, unless it looks like a matrix's. */
-static bool has_further_columns(const struct table *table) {
-    if (!table->header.at || table->width > MAX_UNNAMED_COLUMNS) return false;
-    if (table->named_rows != cell_is_word(table_cell(table, table->first, 1))) return false;
-    const size_t numbers =
-        table->width - cell_is_word(table_cell(table, table->first, table->width - 1));
-    const struct span last =
-        table_cell(table, table->header, table_filled(table, table->header) - 1);
-    return table->rows > numbers || (table->rows < numbers && !is_digit(last.end[-1]));
-}
-
-static enum likeness edgelist_resembles(struct span head, const struct graph_request *request) {
-    (void)request;
-    const struct table table = table_shape(head);
-    const bool square = table.width > 3 && table.rows == table.width;
-    if (columns_name_ends(&table, table.first.at ? columns_names(&table) : table.header) &&
-        (table.header.at || !square))
-        return CERTAIN;
-    if (!table.first.at) return UNLIKE;
-    if (table.header.at && !span_length(table_cell(&table, table.header, 0)) &&
-        table.rows < table.width)
-        return UNLIKE;
-    const size_t filled = table_filled(&table, table.first);
-    const bool narrow = table.width <= 3 || (filled <= 3 && table.rows > table.width);
-    if (table.width < 2 || !(narrow || has_further_columns(&table))) return UNLIKE;
-    return table.ragged ? FAINT : POSSIBLE;
 }
 
 static void edgelist_write(FILE *out, const struct graph_rows *rows) {
@@ -113,6 +130,7 @@ static void edgelist_write(FILE *out, const struct graph_rows *rows) {
 const struct graph_format edgelist_format = {.name = "edgelist",
                                              .suffix = ".edges",
                                              .has_columns = true,
-                                             .resembles = edgelist_resembles,
+                                             .has_signature = konect_has_banner,
+                                             .resembles = table_resembles_edges,
                                              .read = edgelist_read,
                                              .write = edgelist_write};

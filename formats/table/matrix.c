@@ -24,12 +24,12 @@ struct reader {
 
 static int read_header(struct reader *reader, struct error *err) {
     const struct table *table = &reader->table;
-    reader->indexed = table->named_rows && table->width > 1;
+    reader->indexed = table_holds_text(table, 0) && table->width > 1;
     if (!table->header.at) return 0;
     const size_t names = table_filled(table, table->header);
-    const bool numbered = !cell_is_word(table_cell(table, table->header, names - 1)) &&
-                          !cell_is_word(table_cell(table, table->header, 1));
-    reader->indexed |= !span_length(table_cell(table, table->header, 0)) || numbered;
+    const bool numbered = cell_kind(table_cell(table, table->header, names - 1)) == NUMBER &&
+                          cell_kind(table_cell(table, table->header, 1)) != WORD;
+    reader->indexed |= table_has_index(table) || numbered;
     struct cells cells = table_cells(table, table->header);
     struct span cell;
     const bool corner = reader->indexed && names >= table_filled(table, table->first);
@@ -82,15 +82,18 @@ static int read_row(struct reader *reader, const struct lines *in, struct error 
     const int32_t row = reader->entries->rows;
     if (row + reader->empty_rows >= MAX_VERTICES)
         return lines_error(in, err, "is it the right file?", "more than %d rows", MAX_VERTICES);
-    if (table_is_empty(in->rest)) {
+    if (row_is_empty(in->rest)) {
         reader->empty_rows++;
         return 0;
     }
     if (!reader->request->any_matrix && !(reader->indexed && table->header.at) &&
         (size_t)row > table->width)
-        return lines_error(in, err, "for an edge list with further columns, add a header",
-                           "the matrix is not square: it has more rows than its %zu columns",
-                           table->width - reader->indexed);
+        return lines_error(
+            in, err,
+            "for an edge list, add a header that names the ends, or give --columns FROM,TO",
+            "the table has more rows than its %zu columns, and none of those is known to be an end "
+            "of an edge",
+            table->width - reader->indexed);
     if (!array_reserve(&reader->position, &reader->position_room, (size_t)row + 1, sizeof row))
         return error_memory(err);
     reader->position[row] = row + reader->empty_rows;
@@ -153,33 +156,25 @@ static int matrix_read(struct lines *in, const struct graph_request *request,
                        struct graph_input *input, struct error *err) {
     struct entries *entries = &input->entries;
     struct reader reader = {.request = request, .entries = entries};
-    if (table_open(in, &reader.table, err) < 0) return -1;
+    if (table_open(in, request, &reader.table, err) < 0) return -1;
     if (!reader.table.first.at) return table_expect_no_rows(in, &reader.table, err);
     int rc = read_header(&reader, err);
     while (rc == 0 && (rc = table_next(in, &reader.table, err)) > 0)
         rc = read_row(&reader, in, err);
-    if (rc == 0) rc = table_close(in, &reader.table, request->notes, err);
+    if (rc == 0) rc = table_close(in, &reader.table, err);
     if (rc == 0) {
         settle_shape(&reader, in->path, entries);
         rc = axes_apply(&reader.rows, &reader.columns, in->path, request, input, err);
     }
     if (rc == 0 && entries->rows != entries->columns && !request->any_matrix)
-        rc = refuse_shape(in, entries->rows, entries->columns, err);
+        rc = lines_error(
+            in, err, "is it a truncated matrix? If it lists edges, give --columns FROM,TO",
+            "the table has %d rows, %d columns, and no header that names an edge's ends",
+            entries->rows, entries->columns);
     names_free(&reader.rows.labels);
     names_free(&reader.columns.labels);
     free(reader.position);
     return rc;
-}
-
-static enum likeness matrix_resembles(struct span head, const struct graph_request *request) {
-    const struct table table = table_shape(head);
-    if (!table.first.at) return UNLIKE;
-    const bool numbers = !cell_is_word(table_cell(&table, table.first, table.width - 1));
-    const bool numbered = table.header.at && !cell_is_word(table_cell(&table, table.header, 1));
-    if (numbers && !table.ragged &&
-        (table.rows <= table.width + 1 || request->any_matrix || numbered))
-        return POSSIBLE;
-    return table.width > 3 ? FAINT : UNLIKE;
 }
 
 static void matrix_write(FILE *out, const struct graph_rows *rows) {
@@ -200,6 +195,6 @@ static void matrix_write(FILE *out, const struct graph_rows *rows) {
 
 const struct graph_format matrix_format = {.name = "matrix",
                                            .suffix = ".mat",
-                                           .resembles = matrix_resembles,
+                                           .resembles = table_resembles_matrix,
                                            .read = matrix_read,
                                            .write = matrix_write};

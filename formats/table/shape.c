@@ -3,6 +3,7 @@
 
 #include "core/base/memory.h"
 #include "core/base/rng.h"
+#include "formats/graph/weights.h"
 #include "formats/table/columns.h"
 
 enum { HEAD_BYTES = 1 << 16, SAMPLE_ROWS = 40 };
@@ -19,9 +20,15 @@ static size_t take_sample(struct span head, struct sample_row sample[SAMPLE_ROWS
     while (span_line(&head, &row.text)) {
         row.line++;
         const struct span text = span_trim(row.text);
-        if (table_is_empty(text)) continue;
+        if (row_is_empty(text)) continue;
         if (*text.at == '#') row.comment_above = (struct span){text.at + 1, text.end};
-        if (table_is_comment(text)) continue;
+        if (row_is_comment(text)) continue;
+        struct span more;
+        for (int lines = 0;
+             lines < MAX_ROW_LINES && row_is_open(row.text) && span_line(&head, &more); lines++) {
+            row.text.end = more.end;
+            row.line++;
+        }
         if (count < SAMPLE_ROWS) sample[count] = row;
         count++;
     }
@@ -36,15 +43,15 @@ static size_t width_of(const struct table *table, struct span row) {
     return width;
 }
 
-/* Whether the byte stands outside quotes, and after no numbers that blanks have parted already. */
+/* Whether the byte stands outside groups, and after no numbers that blanks have parted already. */
 static bool parts_cells(struct span row, char separator) {
-    bool quoted = false, after_number = false;
+    bool after_number = false;
     for (const char *at = row.at; at < row.end; at++) {
-        quoted ^= *at == '"';
-        if (quoted) continue;
         if (*at == separator) return true;
         const bool after_blank = at > row.at && is_blank(at[-1]);
         if (after_blank && (*at == '#' || (after_number && is_digit(*at)))) break;
+        const char *closing = group_end(at, row.end);
+        if (closing) at = closing;
         if (!is_blank(*at)) after_number = is_digit(*at);
     }
     return false;
@@ -78,18 +85,39 @@ static struct span model_row(const struct table *table, const struct sample_row 
     return sample[count - 1].text;
 }
 
+static void survey_columns(struct table *table, const struct sample_row *sample, size_t count) {
+    bool diagonal[2] = {table_has_index(table), false}; /* without a column of labels, and with */
+    memset(table->words, 0, sizeof table->words);
+    table->has_gaps = false;
+    for (size_t row = 0; row < count; row++) {
+        struct cells cells = table_cells(table, sample[row].text);
+        struct span cell;
+        struct number number;
+        for (size_t column = 0; column < SURVEYED_COLUMNS && cells_next(&cells, &cell); column++) {
+            table->words[column] += cell_kind(cell);
+            table->has_gaps |= cell.at == cell.end;
+            if (column >= row && column <= row + 1 && cell_number(cell, &number))
+                diagonal[column - row] |= !number_is_zero(number);
+        }
+    }
+    table->has_diagonal = diagonal[0] && diagonal[1];
+}
+
 enum role { DATA, TEXT, NUMBERED_HEADER, UNCLEAR };
 
-/* A matrix's header is a corner and then the numbers of its columns. But an empty first cell may as
- * well be a diagonal or a zero that was left out. */
+static uint64_t hash_of(int64_t number) {
+    return rng_next(&(struct rng){(uint64_t)number});
+}
+
+/* A matrix's header is a corner and then the numbers of its columns, which ascend or are 0, 1, 2...
+ * in any order. But an empty first cell may as well be a diagonal or a zero that was left out. */
 static enum role role_of_numbers(const struct table *table, struct span row) {
     struct cells cells = table_cells(table, row);
     struct span corner, cell;
-    if (!cells_next(&cells, &corner) || (corner.at < corner.end && !cell_is_word(corner)))
-        return DATA;
+    cells_next(&cells, &corner);
     const int64_t count = (int64_t)table_filled(table, row) - 1;
     int64_t first = 0, last = -1;
-    uint64_t unmatched = 0; /* 0 if the numbers are 0 to count - 1 in any order */
+    uint64_t unmatched = 0; /* the hashes of the numbers, less those of their places */
     bool ascends = true;
     for (int64_t i = 0; i < count && cells_next(&cells, &cell); i++) {
         struct number label;
@@ -97,47 +125,72 @@ static enum role role_of_numbers(const struct table *table, struct span row) {
         if (i == 0) first = label.value.whole;
         ascends &= label.value.whole > last;
         last = label.value.whole;
-        unmatched += rng_next(&(struct rng){(uint64_t)last}) - rng_next(&(struct rng){(uint64_t)i});
+        unmatched += hash_of(last) - hash_of(i);
     }
     if (count < 2 || (!ascends && unmatched)) return DATA;
     const bool usual = !unmatched || first == 0 || last == count || corner.at < corner.end;
     return usual ? NUMBERED_HEADER : UNCLEAR;
 }
 
-/* Tells a title or a header from data, also from data with a mistake in it, by the columns in which
- * the model has numbers. Below a header, one word there is not enough. */
-static enum role role_of(const struct table *table, struct span row, struct span model,
-                         bool below_header) {
+/* A title or header has words where the data has numbers. Data with a mistake in it has numbers
+ * there too, or, below a header, no more than one word. */
+static enum role role_of(const struct table *table, struct span row, struct span model) {
     const size_t filled = table_filled(table, row), width = width_of(table, model);
     const struct span lead = table_cell(table, row, 0);
-    if (filled == 1 && width > 1 && (cell_is_word(lead) || width_of(table, row) == 1)) return TEXT;
-    if (columns_name_ends(table, row)) return TEXT;
-    if (lead.at < lead.end && !cell_is_word(lead)) return DATA;
-    struct cells cells = table_cells(table, row), model_cells = table_cells(table, model);
-    struct span cell, model_cell;
+    if (filled == 1 && width > 1 && (cell_kind(lead) == WORD || width_of(table, row) == 1))
+        return TEXT;
+    if (columns_ends(table, row).certain) return TEXT;
+    if (span_length(lead) && cell_kind(lead) != WORD) return DATA;
+    struct cells cells = table_cells(table, row);
+    struct span cell;
     size_t words = 0, numbers = 0;
-    while (cells_next(&cells, &cell)) {
-        if (cells_next(&model_cells, &model_cell) && cell_is_word(model_cell)) continue;
-        words += cell_is_word(cell);
-        numbers += cell.at < cell.end && !cell_is_word(cell);
+    for (size_t column = 0; cells_next(&cells, &cell); column++) {
+        words += !table_holds_text(table, column) && cell_kind(cell) == WORD;
+        numbers += !table_holds_text(table, column) && cell_kind(cell) == NUMBER;
     }
-    if (numbers == 0) return words > below_header ? TEXT : DATA;
+    if (numbers == 0) return words > (table->header.at != NULL) ? TEXT : DATA;
     if (words && filled != table_filled(table, model) && filled != width) return TEXT;
-    return table->named_rows && lead.at < lead.end ? DATA : role_of_numbers(table, row);
+    return table_holds_text(table, 0) && span_length(lead) ? DATA : role_of_numbers(table, row);
+}
+
+static bool equal_but_for_number(struct span a, struct span b) {
+    while (a.at < a.end && is_digit(a.end[-1])) a.end--;
+    while (b.at < b.end && is_digit(b.end[-1])) b.end--;
+    return span_equal(a, b);
+}
+
+/* "u v" and "node1 node2" are a header above names, unless those are of their kind. */
+static bool is_header_above_names(const struct table *table, const struct sample_row *sample,
+                                  size_t count) {
+    const struct ends ends = columns_ends(table, sample[0].text);
+    if (!ends.found || count < 2 ||
+        cell_kind(table_cell(table, sample[0].text, ends.to + 1)) == NUMBER)
+        return false;
+    const struct span names[] = {table_cell(table, sample[0].text, ends.from),
+                                 table_cell(table, sample[0].text, ends.to)};
+    for (size_t row = 1; row < count; row++)
+        for (size_t i = 0; i < 4; i++)
+            if (equal_but_for_number(
+                    names[i / 2], table_cell(table, sample[row].text, i % 2 ? ends.to : ends.from)))
+                return false;
+    return true;
 }
 
 /* Finds the titles and the header, and returns the index of the first row of data. */
-static size_t skip_text(struct table *table, const struct sample_row *sample, size_t count,
-                        struct span model) {
+static size_t skip_text(struct table *table, const struct sample_row *sample, size_t count) {
+    const struct span model = model_row(table, sample, count);
     const size_t width = table_filled(table, model);
     size_t first = 0, header = count;
     for (enum role role = TEXT; first < count && role == TEXT; first++) {
         const struct span row = sample[first].text;
-        role = role_of(table, row, model, header < count);
+        role = role_of(table, row, model);
+        if (role == DATA && header == count &&
+            is_header_above_names(table, sample + first, count - first))
+            role = TEXT;
         table->unclear_line = role == UNCLEAR ? sample[first].line : 0;
         if (role == DATA) break;
         const size_t filled = table_filled(table, row);
-        if (filled > 1 && filled + 1 >= width && !columns_name_ends(table, table->header)) {
+        if (filled > 1 && filled + 1 >= width && !columns_ends(table, table->header).found) {
             header = first;
             table->header = row;
         }
@@ -147,17 +200,17 @@ static size_t skip_text(struct table *table, const struct sample_row *sample, si
     return first;
 }
 
-struct table table_shape(struct span head) {
+struct table table_shape(struct span head, const struct graph_request *request) {
     struct sample_row sample[SAMPLE_ROWS];
-    struct table table = {.separator = ' ', .rows = take_sample(head, sample)};
+    struct table table = {request, ' ', .rows = take_sample(head, sample)};
     const size_t count = table.rows < SAMPLE_ROWS ? table.rows : SAMPLE_ROWS;
     if (count == 0) return table;
     table.separator = choose_separator(sample, count);
-    const struct span model = model_row(&table, sample, count);
-    table.named_rows = cell_is_word(table_cell(&table, model, 0));
-    const size_t first = skip_text(&table, sample, count, model);
+    survey_columns(&table, sample + count / 2, count - count / 2); /* surely below the header */
+    const size_t first = skip_text(&table, sample, count);
     table.rows -= first;
     if (first == count) return table;
+    survey_columns(&table, sample + first, count - first);
     table.first = sample[first].text;
     table.comment = sample[first].comment_above;
     table.width = width_of(&table, table.first);
@@ -166,7 +219,8 @@ struct table table_shape(struct span head) {
     return table;
 }
 
-int table_open(struct lines *in, struct table *table, struct error *err) {
+int table_open(struct lines *in, const struct graph_request *request, struct table *table,
+               struct error *err) {
     /* Long comments and wide rows need a longer head. */
     for (size_t size = HEAD_BYTES;; size *= 4) {
         struct span head;
@@ -175,7 +229,7 @@ int table_open(struct lines *in, struct table *table, struct error *err) {
             while (lines_next(in, err) > 0) continue; /* to the line that it refuses */
             return -1;
         }
-        *table = table_shape(head);
+        *table = table_shape(head, request);
         if (table->rows >= 4 || span_length(head) <= size || size > 1 << 22) return 0;
     }
 }

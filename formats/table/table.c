@@ -4,46 +4,6 @@
 
 enum { POINT, COMMA };
 
-static bool has_only(struct span text, const char *bytes) {
-    for (; text.at < text.end; text.at++)
-        if (!*text.at || !strchr(bytes, *text.at)) return false;
-    return true;
-}
-
-bool table_is_empty(struct span line) {
-    return has_only(line, " \t\r,;|\"");
-}
-
-struct cells table_cells(const struct table *table, struct span row) {
-    /* Whoever types numbers mixes tabs and spaces. */
-    const bool typed = table->separator == '\t' && memchr(row.at, ' ', span_length(row)) &&
-                       has_only(row, "0123456789 \t\r.,+-eE");
-    return (struct cells){row, (char)(typed ? ' ' : table->separator), false};
-}
-
-/* From an opening quote to the closing one; NULL without one. A doubled quote closes nothing. */
-static const char *closing_quote(const char *at, const char *end) {
-    for (at++; at < end; at++)
-        if (*at == '"' && (at + 1 == end || *++at != '"')) return at - (*at != '"');
-    return NULL;
-}
-
-bool cells_next(struct cells *cells, struct span *cell) {
-    const char separator = cells->separator, *at = cells->rest.at, *end = cells->rest.end;
-    const bool blanks = separator == ' ';
-    while (at < end && is_blank(*at) && (blanks || *at != separator)) at++;
-    if (cells->ended || (blanks && (at == end || *at == '#'))) return false;
-    const char *quote = at < end && *at == '"' ? closing_quote(at, end) : NULL;
-    const char *stop = quote ? quote : at;
-    while (stop < end && (blanks ? !is_blank(*stop) : *stop != separator)) stop++;
-    cells->ended = stop == end;
-    cells->rest.at = stop + !cells->ended;
-    while (stop > at && is_blank(stop[-1])) stop--;
-    *cell = quote && quote + 1 == stop ? span_trim((struct span){at + 1, quote})
-                                       : (struct span){at, stop};
-    return true;
-}
-
 size_t table_filled(const struct table *table, struct span row) {
     struct cells cells = table_cells(table, row);
     struct span cell;
@@ -59,22 +19,6 @@ struct span table_cell(const struct table *table, struct span row, size_t column
     while (cells_next(&cells, &cell))
         if (column-- == 0) return cell;
     return (struct span){row.end, row.end};
-}
-
-bool cell_number(struct span cell, struct number *number) {
-    if (span_number(cell, number)) return true;
-    char text[64];
-    const size_t length = span_length(cell);
-    const char *comma = memchr(cell.at, ',', length);
-    if (!comma || length > sizeof text) return false;
-    memcpy(text, cell.at, length);
-    text[comma - cell.at] = '.';
-    return span_number((struct span){text, text + length}, number);
-}
-
-bool cell_is_word(struct span cell) {
-    struct number unused;
-    return cell.at < cell.end && !cell_number(cell, &unused);
 }
 
 static void note_mark(struct table *table, struct span cell, long line) {
@@ -101,14 +45,26 @@ int table_number(const struct lines *in, struct table *table, struct span cell,
     return 0;
 }
 
+static int join_open_row(struct lines *in, struct error *err) {
+    const long first = in->line;
+    while (row_is_open(in->rest)) {
+        const int rc = in->line - first < MAX_ROW_LINES ? lines_join(in, err) : 0;
+        if (rc < 0) return -1;
+        if (rc == 0)
+            return error_at(err, in->path, first, "close it, or remove it",
+                            "a quote is not closed within %d lines", MAX_ROW_LINES);
+    }
+    return 1;
+}
+
 int table_next(struct lines *in, const struct table *table, struct error *err) {
     int rc;
     while ((rc = lines_next(in, err)) > 0) {
         if (in->line <= table->lines_above) continue;
         const struct span text = span_trim(in->rest);
-        if (text.at < text.end ? !table_is_comment(text)
+        if (text.at < text.end ? !row_is_comment(text)
                                : table->separator == '\t' && strchr(in->text, '\t'))
-            break;
+            return join_open_row(in, err);
     }
     return rc;
 }
@@ -116,14 +72,13 @@ int table_next(struct lines *in, const struct table *table, struct error *err) {
 int table_expect_no_rows(struct lines *in, const struct table *table, struct error *err) {
     int rc;
     while ((rc = table_next(in, table, err)) > 0)
-        if (!table_is_empty(in->rest))
+        if (!row_is_empty(in->rest))
             return lines_error(in, err, "remove the text above the data, or start it with #",
                                "the data does not start within the first lines");
     return rc;
 }
 
-int table_close(const struct lines *in, const struct table *table, const struct notes *notes,
-                struct error *err) {
+int table_close(const struct lines *in, const struct table *table, struct error *err) {
     const char *hint = "save the numbers without thousands separators, or with four decimals";
     const int unusual = table->separator == ';' ? POINT : COMMA;
     const long *line = table->mark_line;
@@ -138,6 +93,7 @@ int table_close(const struct lines *in, const struct table *table, const struct 
         return error_at(err, in->path, line[unusual], hint,
                         "the %s in a number could mark decimals or thousands",
                         unusual == COMMA ? "comma" : "point");
-    if (table->title_line) note(notes, "%s:%ld: skipped as a title", in->path, table->title_line);
+    if (table->title_line)
+        note(table->request->notes, "%s:%ld: skipped as a title", in->path, table->title_line);
     return 0;
 }

@@ -16,16 +16,17 @@ static size_t unread(const struct lines *in) {
     return in->filled - in->next;
 }
 
-static int check_stream(const struct lines *in, struct error *err) {
+static int64_t pull_file(void *file, const char *name, char *bytes, size_t size,
+                         struct error *err) {
+    const size_t got = gzfread(bytes, 1, size, file);
     const int cause = errno;
-    int code;
-    gzerror(in->file, &code);
-    if (code == Z_OK) return 0;
+    int code = Z_OK;
+    if (got < size) gzerror(file, &code);
+    if (code == Z_OK) return (int64_t)got;
     if (code == Z_MEM_ERROR) return error_memory(err);
     if (code == Z_ERRNO)
-        return error_at(err, in->path, 0, "name a readable file", "cannot read: %s",
-                        strerror(cause));
-    return error_at(err, in->path, 0, "copy or compress the file again", "the gzip data is %s",
+        return error_at(err, name, 0, "name a readable file", "cannot read: %s", strerror(cause));
+    return error_at(err, name, 0, "copy or compress the file again", "the gzip data is %s",
                     code == Z_BUF_ERROR ? "truncated" : "damaged");
 }
 
@@ -46,11 +47,11 @@ static int fill(struct lines *in, size_t size, struct error *err) {
         if (!array_reserve(&in->buffer, &in->capacity, in->filled + wanted + 1, 1))
             return error_memory(err);
         char *fresh = in->buffer + in->filled;
-        const size_t got = gzfread(fresh, 1, wanted, in->file);
-        in->drained = got < wanted;
-        if (in->drained && check_stream(in, err) < 0) return -1;
+        const int64_t got = in->pull(in->source, in->path, fresh, wanted, err);
+        in->drained = got < (int64_t)wanted;
+        if (got < 0) return -1;
         if (in->bare_returns) returns_to_feeds(fresh, fresh + got);
-        in->filled += got;
+        in->filled += (size_t)got;
         fresh[got] = '\0';
     }
     return 0;
@@ -64,11 +65,15 @@ static void inspect_head(struct lines *in) {
     if (in->bare_returns) returns_to_feeds(in->buffer, in->buffer + in->filled);
 }
 
+struct lines lines_from_source(const char *name, byte_source *pull, void *source) {
+    return (struct lines){.path = name, .pull = pull, .source = source};
+}
+
 int lines_open(struct lines *in, const char *path, struct error *err) {
     const bool piped = !path || strcmp(path, "-") == 0;
-    *in = (struct lines){.path = piped ? "stdin" : path};
-    in->file = piped ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path, "rbe");
-    if (!in->file)
+    gzFile file = piped ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path, "rbe");
+    *in = lines_from_source(piped ? "stdin" : path, pull_file, file);
+    if (!file)
         return error_at(err, in->path, 0, "check the name and the permissions", "cannot open: %s",
                         strerror(errno));
     if (fill(in, READ_BYTES, err) < 0) {
@@ -90,7 +95,7 @@ int lines_from_memory(struct lines *in, const char *name, const void *bytes, siz
 }
 
 void lines_close(struct lines *in) {
-    if (in->file) gzclose(in->file);
+    if (in->pull == pull_file && in->source) gzclose(in->source);
     free(in->buffer);
     *in = (struct lines){.path = in->path};
 }
@@ -104,6 +109,12 @@ int lines_peek(struct lines *in, size_t size, struct span *bytes, struct error *
 
 void lines_skip(struct lines *in, size_t size) {
     in->next += size;
+}
+
+size_t lines_copy_unread(const struct lines *in, char *copy, size_t size) {
+    if (size > unread(in)) size = unread(in);
+    if (size) memcpy(copy, in->buffer + in->next, size);
+    return size;
 }
 
 static int too_long(const struct lines *in, size_t size, struct error *err) {
@@ -126,11 +137,12 @@ int lines_peek_whole(struct lines *in, size_t size, struct span *bytes, struct e
     }
 }
 
-int lines_next(struct lines *in, struct error *err) {
+/* The first `known` unread bytes belong to the line. */
+static inline int take_line(struct lines *in, size_t known, struct error *err) {
     struct span line;
-    if (lines_peek_whole(in, 0, &line, err) < 0) return -1;
+    if (lines_peek_whole(in, known, &line, err) < 0) return -1;
     size_t length = span_length(line);
-    if (length == 0) return 0;
+    if (length == known) return 0;
     in->line++;
     in->text = in->buffer + in->next;
     in->next += length;
@@ -143,6 +155,19 @@ int lines_next(struct lines *in, struct error *err) {
     in->text[length] = '\0';
     in->rest = (struct span){in->text, in->text + length};
     return 1;
+}
+
+int lines_next(struct lines *in, struct error *err) {
+    return take_line(in, 0, err);
+}
+
+int lines_join(struct lines *in, struct error *err) {
+    if (in->unfinished) return 0;
+    const size_t length = strlen(in->text);
+    in->next -= length + 1;
+    memmove(in->buffer + in->next, in->text, length);
+    in->buffer[in->next + length] = ' ';
+    return take_line(in, length + 1, err);
 }
 
 int lines_next_data(struct lines *in, const char *comments, struct error *err) {

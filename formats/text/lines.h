@@ -6,6 +6,10 @@
 #include "core/base/error.h"
 #include "formats/text/text.h"
 
+/* Fills `bytes`, unless the source ends first. Returns how many it gave, or -1. */
+typedef int64_t byte_source(void *source, const char *name, char *bytes, size_t size,
+                            struct error *err);
+
 /* {0} may be closed. Text that it hands out lasts until the next call that reads. */
 struct lines {
     const char *path; /* borrowed; "stdin" for stdin */
@@ -14,7 +18,8 @@ struct lines {
     struct span rest; /* what has not been taken of the current line */
     bool unfinished;  /* the input ends in the current line, without a line ending */
 
-    struct gzFile_s *file;
+    byte_source *pull;
+    void *source;
     char *buffer; /* [next, filled) is unread */
     size_t next, filled, capacity;
     bool drained, bare_returns;
@@ -27,13 +32,19 @@ struct lines {
 int lines_open(struct lines *in, const char *path, struct error *err);
 int lines_from_memory(struct lines *in, const char *name, const void *bytes, size_t size,
                       struct error *err);
+/* Borrows the source, and takes its bytes as they are. */
+struct lines lines_from_source(const char *name, byte_source *pull, void *source);
 void lines_close(struct lines *in);
 
 /* 1: a line; 0: the end; -1: an error, such as a NUL byte, a line above MAX_LINE_BYTES or a gzip
  * stream that is cut short. */
 int lines_next(struct lines *in, struct error *err);
 
-/* The same, but passes over blank lines and those that start with one of the `comments` bytes. */
+/* Right after lines_next() or itself: adds the next line to the current one, behind a blank. */
+int lines_join(struct lines *in, struct error *err);
+
+/* Like lines_next(), but passes over blank lines and those that start with one of the `comments`
+ * bytes. */
 int lines_next_data(struct lines *in, const char *comments, struct error *err);
 
 /* The same, but the end of the input is an error that names `what` is missing. Returns 0 or -1. */
@@ -43,6 +54,9 @@ int lines_need(struct lines *in, const char *comments, const char *what, struct 
  * lines_skip() then consumes some of them. */
 int lines_peek(struct lines *in, size_t size, struct span *bytes, struct error *err);
 void lines_skip(struct lines *in, size_t size);
+
+/* Copies at most `size` of the unread bytes that are in memory already, and returns how many. */
+size_t lines_copy_unread(const struct lines *in, char *copy, size_t size);
 
 /* Like lines_peek(), but goes on to the end of a line. */
 int lines_peek_whole(struct lines *in, size_t size, struct span *bytes, struct error *err);

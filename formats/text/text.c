@@ -9,6 +9,10 @@ struct span span_of(const char *text) {
     return (struct span){text, text + strlen(text)};
 }
 
+bool span_equal(struct span a, struct span b) {
+    return span_length(a) == span_length(b) && memcmp(a.at, b.at, span_length(a)) == 0;
+}
+
 bool span_is(struct span span, const char *word) {
     return span_length(span) == strlen(word) && span_starts(span, word);
 }

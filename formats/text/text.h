@@ -34,6 +34,8 @@ static inline struct span span_trim(struct span span) {
 
 struct span span_of(const char *text);
 
+bool span_equal(struct span a, struct span b);
+
 /* Both ignore letter case. */
 bool span_is(struct span span, const char *word);
 bool span_starts(struct span span, const char *prefix);

@@ -1,16 +1,15 @@
 """Reading graphs: every format, as people save them, and what is refused."""
 
 import gzip
-import json
 import os
 import pty
 import random
 import re
 import resource
-import struct
 import subprocess
 
 from harness import MAPCTL, SHARED, Case, needs_shared
+from reading import Reading, lines, npy
 
 # Four ranks; each layout below holds these pairs.
 PAIRS = {(0, 1): 5, (1, 2): 2.5, (2, 3): 7000, (0, 3): 1}
@@ -86,7 +85,7 @@ REFUSALS = [
     ("scotch", "0 / 2 2 / 0 100 / 7 1 8 / 7 1 7", [":5:", "label 7 comes twice"]),
     ("scotch", "0 / 3 2 / 0 100 / 7 1 8 / 8 1 9 / 9 0", [":4:", "vertex 7 lists 8"]),
     ("scotch", "0 / 1 0 / 0 000 / 0 / 0", [":5:", "more than"]),
-    (None, BANNER + "coordinate complex general / 1 1 0", [":1:", "'complex'"]),
+    (None, BANNER + "coordinate boolean general / 1 1 0", [":1:", "'boolean'"]),
     (None, BANNER + "coordinate real general / 2 3 0", [":2:", "2 rows, 3 columns"]),
     (None, BANNER + "coordinate real general / 2 2 1 / 1 2 nan", [":3:", "nan"]),
     (None, BANNER + "coordinate pattern general / 2 2 1 / 1 2 / 2 1", [":4:", "more than"]),
@@ -116,34 +115,12 @@ REFUSALS = [
     (None, "0 1 0 1 / 1 0 1 0 / 0 1 0 / 1 0 1 0", [":3:", "3 cells"]),
     (None, "0 1 0 1 / 1 0 1 0 1 / 0 1 0 1 / 1 0 1 0", [":2:", "more than"]),
     (None, "0 1 0 1 / 1 0 1 0", ["2 rows, 4 columns"]),
-    (None, " / ".join(["0 1 5 1"] * 9), [":6:", "add a header"]),
+    (None, " / ".join(["0 1 5 1 1"] * 19), [":7:", "add a header", "--columns"]),
     (None, ",a,b,Total / a,0,1,1 / b,1,0,1 / Total,1,1,2", ["totals"]),
     (None, ",a,b,x / a,0,1,1 / b,1,0,1 / c,1,1,2", ["'x' has no row"]),
     ("edgelist", " / ".join(["from to"] * 50 + ["0 1"]), [":41:", "start it with #"]),
     (None, "hello", [":1:", "known format"]),
 ]
-
-
-def lines(text):
-    return text.replace(" / ", "\n") + "\n"
-
-
-def npy(rows, descr="<f8", code="d", by_column=False, shape=None, version=1):
-    shape = shape or (len(rows), len(rows[0]))
-    head = f"{{'descr': '{descr}', 'fortran_order': {by_column}, 'shape': {shape}, }}\n".encode()
-    items = [x for row in (zip(*rows, strict=True) if by_column else rows) for x in row]
-    body = struct.pack(f"{'>' if descr[0] == '>' else '<'}{len(items)}{code}", *items)
-    length = struct.pack("<H" if version == 1 else "<I", len(head))
-    return b"\x93NUMPY" + bytes([version, 0]) + length + head + body
-
-
-class Reading(Case):
-    def read(self, content, *options, name="input"):
-        """Returns the number of ranks and the pairs' weights; the rest of stderr is self.said."""
-        done = self.mapctl("convert", self.write(name, content), "--format", "mtx", *options)
-        self.said = done.stderr
-        sizes, *rows = [line.split() for line in done.stdout.splitlines()[1:]]
-        return int(sizes[0]), {(int(v) - 1, int(u) - 1): json.loads(w) for u, v, w in rows}
 
 
 class Formats(Reading):
