@@ -12,6 +12,21 @@ def lines(text):
     return text.replace(" / ", "\n") + "\n"
 
 
+# One mesh in Gmsh's two versions: a point and a line, then two triangles and a quadrangle in a
+# row. Node 9 is in none of them.
+GMSH_2 = lines(
+    "$MeshFormat / 2.2 0 8 / $EndMeshFormat / $Nodes / 7 / 1 0 0 0 / 2 0 1 0 / 3 1 0 0 / "
+    "4 1 1 0 / 9 5 5 5 / 20 2 0 0 / 30 2 1 0 / $EndNodes / $Elements / 5 / 1 15 2 0 1 1 / "
+    "2 1 2 0 1 1 2 / 3 2 2 0 1 1 2 3 / 4 2 4 0 1 1 -2 2 3 4 / 7 3 0 3 4 30 20 / $EndElements"
+)
+GMSH_4 = lines(
+    "$MeshFormat / 4.1 0 8 / $EndMeshFormat / $Entities / 0 0 0 0 / $EndEntities / $Nodes / "
+    "2 7 1 30 / 0 1 0 2 / 30 / 9 / 2 1 0 / 5 5 5 / 2 1 0 5 / 1 / 2 / 3 / 4 / 20 / 0 0 0 / "
+    "0 1 0 / 1 0 0 / 1 1 0 / 2 0 0 / $EndNodes / $Elements / 4 5 1 7 / 0 1 15 1 / 1 1 / "
+    "2 1 2 2 / 3 1 2 3  / 4 2 3 4  / 1 1 1 1 / 2 1 2 / 2 1 3 1 / 7 3 4 30 20 / $EndElements"
+)
+
+
 def npy(rows, descr="<f8", code="d", by_column=False, shape=None, version=1):
     shape = (len(rows), len(rows[0])) if shape is None else shape
     head = f"{{'descr': {descr!r}, 'fortran_order': {by_column}, 'shape': {shape}, }}\n".encode()

@@ -333,7 +333,7 @@ void columns_describe(const struct table *table, const struct columns *columns,
     const struct heading heading = heading_of(table);
     struct column_list from = {""}, to = {""}, weight = {""};
     const struct column_list ignored = list_except(heading, *columns);
-    if (!heading.names.at && heading.filled <= 2) return;
+    if (!heading.names.at && heading.filled <= 3 && !ignored.text[0] && !columns->attribute) return;
     list_add(&from, heading, columns->from);
     list_add(&to, heading, columns->to);
     input_describe(input, "columns: ends %s and %s; ", from.text, to.text);

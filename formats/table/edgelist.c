@@ -73,6 +73,24 @@ static void warn_of_header(const struct reader *reader, const char *path,
          labels->text[0], labels->text[1]);
 }
 
+/* SNAP's temporal graphs have a third column of Unix times, and no header to say so. */
+static void warn_of_times(const struct reader *reader, const char *path,
+                          const struct entries *entries) {
+    const int64_t earliest = 600000000, latest = 2100000000; /* 1989 and 2036 */
+    if (reader->table.header.at || reader->table.request->weight || entries->real) return;
+    bool differ = false;
+    for (size_t i = 0; i < entries->count; i++) {
+        const int64_t weight = entries->items[i].value.whole;
+        if (weight < earliest || weight > latest) return;
+        differ |= weight != entries->items[0].value.whole;
+    }
+    if (differ)
+        note(reader->table.request->notes,
+             "%s: column %zu is the weight, but looks like dates; if "
+             "it holds those, give --weight none",
+             path, reader->columns.weight + 1);
+}
+
 static int read_edges(struct reader *reader, struct lines *in, struct entries *entries,
                       struct error *err) {
     const char *attribute = reader->columns.attribute;
@@ -84,6 +102,7 @@ static int read_edges(struct reader *reader, struct lines *in, struct entries *e
         return error_at(err, in->path, 0, "give --weight the name of an attribute, or none",
                         "no edge has the attribute '%s'", attribute);
     warn_of_header(reader, in->path, entries);
+    warn_of_times(reader, in->path, entries);
     return 0;
 }
 

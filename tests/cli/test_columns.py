@@ -52,7 +52,7 @@ TABLES = [
     (",0,1,2", "{i},{u},{v},{w}", WEIGHTED, "weight column 4"),
     (",a,b,w", "{i},{u},{v},{w}", WEIGHTED, "ignored column 1"),
     ("# FromNodeId\tToNodeId\tSign", "{u}\t{v}\t-1", RING, "ignored Sign"),
-    ("# sorted by time", "{u} {v} {w}", WEIGHTED, "weight column 3"),
+    ("# sorted by time", "{u} {v} {w}", WEIGHTED, ""),
     ("", "{u} {v} red", RING, "ignored column 3"),
     ("", "{u} {v} {w} red 7", WEIGHTED, "ignored column 4, column 5"),
     ("", "{u} {v} {{'weight': {w}}}", WEIGHTED, "weight 'weight' in column 3"),

@@ -254,6 +254,7 @@ class Ids(Reading):
     def test_other_warnings(self):
         for text, warning in [
             ("Traffic\n0 1 5\n1 2 1\n1 3 1\n2 3 1\n", ":1: skipped as a title"),
+            ("0 1 1082040961\n1 2 1082155839\n", "looks like dates"),
             ("0 1 5\n1 2 1", ":2: no line ending"),
             ("0 1 2 3\n" + "0 0 0 0\n" * 3, "first row counts up"),
         ]:

@@ -6,10 +6,12 @@ import struct
 from collections import Counter
 
 from harness import MAPCTL, SANITIZED, Case
+from reading import archive, npy, sparse
 from shapes import SHAPES, write_edges
 
 LINE_MEGABYTES = 150  # a buffer that doubles, of which a line fills 64 MiB
 MARKET = "%%MatrixMarket matrix "
+GMSH = "$MeshFormat\n"
 STREAM = "mapctl-clusters 1\nclusters {0}\nweights 64\nvertices {0}\n"
 CLUSTER = "version: 1\nkinds: {{k: {}}}\nhosts: [{{names: '{}'}}]\n"
 EVAL = "eval pair.edges --hierarchy 4 --threads 1"
@@ -46,10 +48,23 @@ class Claims(Bounded):
                 "dense.mtx": f"{MARKET}array real symmetric\n{n} {n}\n1\n",
                 "a.npy": npy_header(n),
                 "a.clusters": STREAM.format(n),
+                "a.col": f"p edge {n} 250000000\nn {n} 1\ne 1 {n}\n",
+                "out.a": f"% bip unweighted\n% 1 {n} {n}\n1 1\n",
+                "a.mesh": f"{n} 1\n1 1 2 100000000\n",
+                "a.msh": f"{GMSH}2.2 0 8\n$EndMeshFormat\n$Nodes\n{n}\n1 0 0 0\n",
+                "b.msh": f"{GMSH}4.1 0 8\n$EndMeshFormat\n$Elements\n{n} {n} 1 1\n3 1 4 {n}\n",
+                "edges.npy": npy([[0, 1]], "<i8", "q", shape=(2, 5 * n)),
+                "a.npz": sparse("csr", [n, n], indptr=[0, 1], indices=[0], data=[1]),
+                "b.npz": sparse("coo", [2, 2], row=[0], col=[1], data=npy([[1]], shape=(5 * n,))),
             }.items():
                 with self.subTest(name=name, n=n):
                     self.write(name, content)
                     self.refused_within(20, f"convert {name}", name)
+
+    def test_a_graph_past_the_limits_is_sent_to_mapctl_mpi(self):
+        for content in "2000000000 1 001\n", "5 3000000000 001\n", npy([[0]], shape=(2, 10**10)):
+            self.write("a", content)
+            self.refused_within(20, "partition a", "mapctl-mpi partition")
 
     def test_an_id_past_the_limit_allocates_nothing(self):
         for source, command in [
@@ -128,6 +143,8 @@ class EndlessStreams(Bounded):
             (MARKET + r"coordinate real general\n2 2 1", "1 2 1", "convert"),
             (r"0\n2 2\n0 000", "1 1", "convert --input-format scotch"),
             (r"mapctl-clusters 1\nclusters 1\nweights 0\nvertices 2", "0", "convert"),
+            ("p edge 2 1", "e 1 2", "convert"),
+            ("2", "1 2 3", "convert --input-format mesh"),
             ("0", "0", f"{EVAL} --mapping -"),
             ("0", "0", "eval pair.edges --parts -"),
         ]:
@@ -148,6 +165,10 @@ class EndlessStreams(Bounded):
         pack = "head -c 70000000 /dev/zero | tr '\\0' 1 | gzip -1 > a.gz"
         self.execute("sh", "-c", pack)
         self.refused_within(LINE_MEGABYTES, "convert a.gz", "limit of 64 MiB")
+
+    def test_an_archive_is_unpacked_no_further_than_its_arrays_say(self):
+        self.write("a.npz", archive({"edge_index.npy": npy([[0], [1]]) + bytes(40 << 20)}))
+        self.refused_within(20, "convert a.npz", "more data follows")
 
 
 class Shapes(Case):

@@ -1,0 +1,100 @@
+"""Meshes, read as their dual graph."""
+
+import itertools
+import random
+
+from harness import needs
+from reading import GMSH_2, GMSH_4, Reading, lines
+
+
+def metis_mesh(elements):
+    return f"{len(elements)}\n" + "".join(" ".join(map(str, e)) + "\n" for e in elements)
+
+
+def dual(elements, common):
+    sets = [set(element) for element in elements]
+    return {
+        (i, j): 1
+        for (i, a), (j, b) in itertools.combinations(enumerate(sets), 2)
+        if len(a & b) >= max(1, min(common, len(a) - 1, len(b) - 1))
+    }
+
+
+class Metis(Reading):
+    def test_the_dual_is_that_of_a_recount(self):
+        rng = random.Random(4)
+        for sizes, common in itertools.product([[3], [4], [8], [1, 2, 3, 4, 6]], [1, 2, 3, 4]):
+            elements = [rng.choices(range(1, 19), k=rng.choice(sizes)) for _ in range(40)]
+            elements += [rng.sample(range(1, 19), k=max(sizes)) for _ in range(20)]
+            if len(sizes) == 1:
+                elements = [e for e in elements if len(set(e)) > 2]
+            with self.subTest(sizes=sizes, common=common):
+                read = self.read(metis_mesh(elements), "--common-nodes", common, name="a.mesh")
+                self.assertEqual(read, (len(elements), dual(elements, common)))
+
+    @needs("m2gmetis")
+    def test_the_dual_is_that_of_metis(self):
+        rng = random.Random(5)
+        text = metis_mesh([rng.sample(range(1, 60), rng.choice([3, 4, 8])) for _ in range(200)])
+        for ours, theirs in ([], []), (["--common-nodes", 3], ["-ncommon=3"]):
+            self.execute("m2gmetis", *theirs, self.write("a.mesh", text), "a.graph")
+            wanted = self.read((self.folder / "a.graph").read_text() + "\n", name="b.graph")
+            self.assertEqual(self.read(text, *ours, name="a.mesh"), wanted)
+
+    def test_weights_comments_and_line_endings(self):
+        text = lines("% a / 2 2 / 7 0 1 2 3  / % b /  8 1\t2 3 4 / ").replace("\n", "\r\n")
+        done = self.mapctl("convert", self.write("a.mesh", text))
+        self.assertEqual(done.stdout, "2 1 011 2\n7 0 2 1\n8 1 1 1\n")
+
+    def test_without_a_suffix_it_never_passes_for_an_edge_list(self):
+        for size in 3, 4:
+            text = metis_mesh([range(v, v + size) for v in range(1, 30)])
+            self.refused("convert", stdin=text, saying="--input-format mesh")
+        self.assertEqual(self.read(metis_mesh([range(v, v + 8) for v in range(1, 30)]))[0], 29)
+
+    def test_any_number_of_elements_may_meet_at_a_pole(self):
+        n = 100000
+        text = metis_mesh([(1, v + 2, v + 3) for v in range(n)])
+        pairs = self.read(text, "--common-nodes", 2, name="a.mesh")[1]
+        self.assertEqual(pairs, {(v, v + 1): 1 for v in range(n - 1)})
+        self.refused("convert", "a.mesh", saying=["limit", "--common-nodes 2"])
+
+    def test_refusals(self):
+        for text, options, saying in [
+            ("3 / 1 2 3 / 2 3 4", [], "ends after 2 of the header's 3"),
+            ("1 / 1 2 3 / 2 3 4", [], ":3: more than"),
+            ("1 / 0 1 2", [], "cannot be '0'"),
+            ("1 1 / 5", [], "ends before a node"),
+            ("1 / " + "1 " * 1001, [], "limit of 1000 nodes"),
+            ("1 / 1 2 3", ["--ranks", 2], "cannot add to a mesh"),
+        ]:
+            with self.subTest(saying):
+                self.refused("convert", self.write("a.mesh", lines(text)), *options, saying=saying)
+        self.refused("convert", "--common-nodes", 2, stdin="0 1\n", saying="no mesh")
+
+
+class Gmsh(Reading):
+    def test_elements_of_the_highest_dimension_across_faces(self):
+        for text in GMSH_2, GMSH_4, GMSH_4.replace("\n", "\r\n"), GMSH_2 + "$NodeData\n":
+            self.assertEqual(self.read(text, "--labels", "tags"), (3, {(0, 1): 1, (1, 2): 1}))
+            self.assertIn("7 nodes; neighbours share 2 or more nodes; left out 2", self.said)
+            self.assertEqual((self.folder / "tags").read_text(), "3\n4\n7\n")
+            self.assertEqual(len(self.read(text, "--common-nodes", 1)[1]), 3)
+
+    def test_a_file_that_is_cut_anywhere_is_refused(self):
+        for text in GMSH_2, GMSH_4:
+            for end in range(0, text.index("$EndElements"), 7):
+                self.refused("convert", self.write("a.msh", text[:end]), saying="a.msh")
+
+    def test_refusals(self):
+        for text, saying in [
+            (GMSH_4.replace("4.1 0", "4.1 1"), "binary"),
+            (GMSH_4.replace("4.1", "4"), "version 4,"),
+            (GMSH_2.replace("30 20", "30 21"), "node 21"),
+            (GMSH_2.replace("7 3 0", "7 34 0"), "type 34"),
+            (GMSH_2.replace("30 20", "30"), "ends before"),
+            (GMSH_2.replace("$Elements\n5", "$Elements\n4"), "number of elements"),
+            (GMSH_4.replace("4 5 1 7", "4 6 1 7"), "number of elements"),
+        ]:
+            with self.subTest(saying):
+                self.refused("convert", stdin=text, saying=saying)
