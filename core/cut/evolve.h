@@ -22,21 +22,4 @@ struct cut_request {
 bool search_cut(const struct cut_graph *graph, const struct bounds *bounds,
                 struct cut_request request, int32_t *part, double *fault);
 
-/* The older form of search_cut(), for a start that keeps the bounds. */
-struct budget {
-    double work;
-};
-
-static inline struct budget budget_for(double work) {
-    return (struct budget){work};
-}
-
-static inline bool evolve(const struct cut_graph *graph, const struct bounds *bounds,
-                          struct budget budget, uint64_t seed, int threads, int32_t *part) {
-    double fault;
-    return search_cut(graph, bounds,
-                      (struct cut_request){budget.work, seed, threads, .start = true}, part,
-                      &fault);
-}
-
 #endif

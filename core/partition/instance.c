@@ -10,9 +10,6 @@
  * cluster only so many times as far below its share as it may go above. */
 enum { UNDERFILL = 5 };
 
-/* Several kinds of load are summed as fractions of their totals, in units of 1 over this. */
-static const double SUMMED_TOTAL = 0x1p32;
-
 /* What the edges to the anchors may add up to, beside WEIGHT_TOTAL. */
 static const double ANCHOR_TOTAL = WEIGHT_TOTAL / 4.0;
 
@@ -36,10 +33,6 @@ void instance_take(struct instance *instance, const int32_t *part) {
 void instance_give(const struct instance *instance, int32_t *part) {
     for (int32_t v = 0; v < instance->graph.n - instance->graph.anchors; v++)
         part[instance->original[v]] = instance->part[v];
-}
-
-static double summed_unit(const struct load_bounds *loads, int32_t kind) {
-    return loads->total[kind] ? SUMMED_TOTAL / (double)loads->total[kind] : 0;
 }
 
 static int64_t least_wanted(const struct partition_problem *problem,
@@ -74,8 +67,8 @@ static bool set_bounds(struct instance *instance, const struct partition_problem
             most[at] = loads->most[load_bounds_at(loads, p, kind)];
             required[at] = loads->least[load_bounds_at(loads, p, kind)];
             if (!first) continue;
-            least[p] += (int64_t)((double)least[at] * summed_unit(loads, kind));
-            most[p] += 1 + (int64_t)((double)most[at] * summed_unit(loads, kind));
+            least[p] += (int64_t)((double)least[at] * load_bounds_unit(loads, kind));
+            most[p] += 1 + (int64_t)((double)most[at] * load_bounds_unit(loads, kind));
         }
     return true;
 }
@@ -91,7 +84,7 @@ static bool set_sizes(struct instance *instance, const struct graph *input,
         for (int32_t v = 0; v < input->n; v++) {
             const int64_t load = vertex_load(input, instance->original[v], kind);
             graph->size[(size_t)(1 + kind) * graph->n + v] = load;
-            graph->size[v] += (int64_t)((double)load * summed_unit(loads, kind));
+            graph->size[v] += (int64_t)((double)load * load_bounds_unit(loads, kind));
         }
     return graph->size;
 }
@@ -209,7 +202,5 @@ bool instance_open(struct instance *instance, const struct partition_problem *pr
     set_tree(instance, problem->tree);
     if (problem->objective == PARTITION_VOLUME) weigh_for_volume(instance);
     if (problem->from && problem->move_cost > 0 && !add_anchors(instance, problem)) return false;
-    if (!set_sizes(instance, input, loads) || !set_fixed(instance, problem)) return false;
-    if (problem->from) instance_take(instance, problem->from);
-    return true;
+    return set_sizes(instance, input, loads) && set_fixed(instance, problem);
 }

@@ -15,7 +15,7 @@ struct instance {
     struct tree tree;  /* shares the arrays of the problem's */
 };
 
-/* Returns false when memory runs out. With problem->from, `part` starts as that. */
+/* Returns false when memory runs out. */
 bool instance_open(struct instance *instance, const struct partition_problem *problem,
                    const struct load_bounds *loads);
 void instance_close(struct instance *instance);

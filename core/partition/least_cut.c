@@ -7,6 +7,7 @@
 #include "core/cut/multilevel.h"
 #include "core/partition/instance.h"
 #include "core/partition/methods.h"
+#include "core/partition/onto_machine.h"
 #include "core/partition/refusals.h"
 
 enum {
@@ -73,21 +74,48 @@ static bool cut(struct cutting *c) {
     return true;
 }
 
+/* Cuts by the engine, from `start` unless that is NULL, and offers the result to *best. */
+static bool enter_engine(const struct partition_problem *problem, const struct load_bounds *loads,
+                         const int32_t *start, struct candidate *best) {
+    struct cutting c = {problem, .started = start};
+    bool ok = instance_open(&c.instance, problem, loads);
+    if (ok && start) instance_take(&c.instance, start);
+    struct candidate found = {0};
+    ok = ok && cut(&c);
+    found.fault = c.fault;
+    if (ok && problem->tree && problem->fixed)
+        ok = bounds_score(&c.instance.bounds, &c.instance.graph, c.instance.part, &found.score);
+    if (ok && candidate_beats(&found, best)) {
+        instance_give(&c.instance, best->part);
+        *best = (struct candidate){best->part, found.fault, .score = found.score};
+    }
+    instance_close(&c.instance);
+    return ok;
+}
+
+static int cut_and_check(const struct partition_problem *problem, const struct load_bounds *loads,
+                         int32_t *part, struct error *err) {
+    const int32_t *start = problem->from ? problem->from : problem->first_cut;
+    struct candidate best = {part, INFINITY, .score = INFINITY};
+    if (problem->tree && !start) {
+        bool finished;
+        if (cut_onto_machine(problem, loads, part, &finished, err) < 0) return -1;
+        if (finished) return 0;
+        start = part;
+    }
+    if (!enter_engine(problem, loads, start, &best)) return error_memory(err);
+    /* The mapper did not know of the fixed vertices, so parts grown from them may be cheaper. */
+    if (start == part && problem->fixed && !enter_engine(problem, loads, NULL, &best))
+        return error_memory(err);
+    return best.fault == 0 ? 0 : refuse_partition(problem, loads, part, err);
+}
+
 int partition_kway(const struct partition_problem *problem, struct partition *out,
                    struct error *err) {
     struct load_bounds loads = {0};
-    struct cutting c = {problem, .started = problem->from || problem->first_cut};
     int rc = load_bounds_build(problem, &loads, err);
     if (rc == 0) rc = refuse_contradictions(problem, &loads, err);
-    if (rc == 0 && problem->parts > 1) {
-        bool ok = instance_open(&c.instance, problem, &loads);
-        if (ok && problem->first_cut) instance_take(&c.instance, problem->first_cut);
-        ok = ok && cut(&c);
-        if (ok) instance_give(&c.instance, out->part);
-        if (!ok) rc = error_memory(err);
-    }
-    instance_close(&c.instance);
-    if (rc == 0 && c.fault > 0) rc = refuse_partition(problem, &loads, out->part, err);
+    if (rc == 0 && problem->parts > 1) rc = cut_and_check(problem, &loads, out->part, err);
     load_bounds_free(&loads);
     return rc < 0 ? -1 : renumber_clusters(problem, out->part, err);
 }

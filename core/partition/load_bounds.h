@@ -19,4 +19,11 @@ static inline size_t load_bounds_at(const struct load_bounds *bounds, int32_t p,
     return (size_t)kind * bounds->parts + p;
 }
 
+/* Several kinds of load are summed as fractions of their totals: this is what a unit of one adds.
+ */
+static inline double load_bounds_unit(const struct load_bounds *bounds, int32_t kind) {
+    const double summed_total = 0x1p32;
+    return bounds->total[kind] ? summed_total / (double)bounds->total[kind] : 0;
+}
+
 #endif

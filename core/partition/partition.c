@@ -47,3 +47,10 @@ void partition_free(struct partition *partition) {
     free(partition->centre);
     *partition = (struct partition){0};
 }
+
+int32_t partition_moved(const struct partition_problem *problem, const int32_t *part) {
+    int32_t moved = 0;
+    for (int32_t v = 0; problem->from && v < problem->graph->n; v++)
+        moved += part[v] != problem->from[v];
+    return moved;
+}

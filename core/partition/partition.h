@@ -73,4 +73,7 @@ int partition_run(const struct method *method, const struct partition_problem *p
                   struct partition *out, struct error *err);
 void partition_free(struct partition *partition);
 
+/* The vertices that are not where problem->from has them; 0 without that. */
+int32_t partition_moved(const struct partition_problem *problem, const int32_t *part);
+
 #endif

@@ -11,7 +11,8 @@ struct partition_output {
     const struct partition_problem *problem;
     const struct partition *partition;
     const struct partition_metrics *metrics;
-    char *const *labels; /* or NULL */
+    const struct amount *cost; /* on a machine; or NULL */
+    char *const *labels;       /* or NULL */
     bool keep_cut_edges;
     const struct notes *notes;
 };

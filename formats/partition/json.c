@@ -42,6 +42,10 @@ int partition_json_write(FILE *out, const struct partition_output *output, struc
                                json_pack("{sf si sb}", "inertia", partition->inertia, "steps",
                                          partition->steps, "converged", partition->converged)) < 0)
         rc = error_memory(err);
+    const int32_t moved = partition_moved(output->problem, partition->part);
+    if (rc == 0 && output->problem->from &&
+        json_object_set_new(head, "moved", json_integer(moved)) < 0)
+        rc = error_memory(err);
     if (rc == 0 && output->labels) rc = add_labels(head, output, err);
     if (rc < 0) {
         json_decref(head);
@@ -49,8 +53,11 @@ int partition_json_write(FILE *out, const struct partition_output *output, struc
     }
     char *text = json_text(head, JSON_EMBED | JSON_REAL_PRECISION(12));
     if (!text) return error_memory(err);
-    fprintf(out, "{%s, \"parts\": ", text);
+    fprintf(out, "{%s", text);
     free(text);
+    /* A cost may pass the 64 bits of jansson's integers. */
+    if (output->cost) fprintf(out, ", \"cost\": %s", amount_text(*output->cost).text);
+    fputs(", \"parts\": ", out);
     for (int32_t v = 0; v < n; v++) put_integer(out, v ? ',' : '[', partition->part[v]);
     fputc(']', out);
     if (partition->centre) write_centres(out, output);
