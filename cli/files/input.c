@@ -8,6 +8,7 @@
 #include "cli/options/search.h"
 #include "core/base/limits.h"
 #include "formats/mesh/mesh.h"
+#include "formats/partition/vertex_weights.h"
 
 static const char *reader_name(size_t index) {
     return graph_reader_at(index) ? graph_reader_at(index)->name : NULL;
@@ -28,6 +29,7 @@ const struct option input_options[] = {
     {"weight", OPTION_TEXT, "COLUMN", .help = "an edge list's column; for ompi, bytes or messages"},
     {"common-nodes", OPTION_INTEGER, "N", "meshes: how many nodes make two elements neighbours",
      .min = 1, .max = MAX_ELEMENT_NODES},
+    {"vertex-weights", OPTION_FILE, "FILE", .help = "a line of weights for each vertex"},
     {"no-one-sided", OPTION_FLAG, .help = "ompi: leave out one-sided traffic"},
     {0},
 };
@@ -56,6 +58,14 @@ static void say_what_was_read(const struct call *call, const char *name,
     if (input->details[0]) say(call, "%s", input->details);
 }
 
+static int read_vertex_weights(const struct call *call, struct graph *graph, struct error *err) {
+    struct lines in;
+    if (lines_open(&in, call_text(call, "vertex-weights"), err) < 0) return -1;
+    const int rc = vertex_weights_read(&in, graph, &call->notes, err);
+    lines_close(&in);
+    return rc;
+}
+
 int input_read(const struct call *call, const char *path, enum input_need need,
                struct graph_input *input, struct error *err) {
     *input = (struct graph_input){0};
@@ -78,7 +88,10 @@ int input_read(const struct call *call, const char *path, enum input_need need,
     };
     if (graph_read_path(path, &request, input, err) < 0) return -1;
     say_what_was_read(call, piped ? "stdin" : path, input);
-    return 0;
+    if (!call_has(call, "vertex-weights") || read_vertex_weights(call, &input->graph, err) == 0)
+        return 0;
+    graph_input_free(input);
+    return -1;
 }
 
 struct graph_result {
