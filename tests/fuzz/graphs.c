@@ -1,9 +1,12 @@
 /* The targets that read traffic. */
 #include <math.h>
+#include <zip.h>
 
 #include "core/base/limits.h"
 #include "core/base/memory.h"
+#include "formats/array/npy.h"
 #include "formats/graph/ompi.h"
+#include "formats/mesh/mesh.h"
 #include "tests/fuzz/targets.h"
 
 static const struct graph_format *reader_named(const char *name) {
@@ -66,10 +69,31 @@ static void check_rewritten(const struct graph *graph, const struct graph_format
     lines_close(&in);
 }
 
+/* Each node goes to a cluster of one of its elements. */
+static void check_mesh(const struct mesh *mesh) {
+    enum { PARTS = 3 };
+    struct error err;
+    int32_t *part = array_new(mesh->elements, sizeof *part);
+    unsigned *touches = array_new(mesh->nodes, sizeof *touches);
+    assert(part && touches);
+    for (int32_t e = 0; e < mesh->elements; e++) {
+        part[e] = e % PARTS;
+        for (size_t i = mesh->start[e]; i < mesh->start[e + 1]; i++)
+            touches[mesh->node[i]] |= 1U << part[e];
+    }
+    int32_t *node_part = mesh_node_parts(mesh, part, PARTS, NULL, &err);
+    for (int32_t v = 0; v < mesh->nodes; v++)
+        assert(touches[v] ? touches[v] >> node_part[v] & 1 : node_part[v] == NO_ELEMENT);
+    free(node_part);
+    free(touches);
+    free(part);
+}
+
 static void check_input(const struct graph_input *input, size_t writer) {
     check_entries(&input->entries);
     if (!input->graph.start) return;
     check_graph(&input->graph);
+    if (input->mesh) check_mesh(input->mesh);
     for (int32_t v = 0; v < input->graph.n; v++) {
         assert(!input->labels || strlen(input->labels[v]) < MAX_LINE_BYTES);
         assert(!input->cluster ||
@@ -87,6 +111,9 @@ static void check_note(void *context, const char *text) {
 static int read_as(const struct graph_format *format, struct lines *in, struct choice choice,
                    struct error *err) {
     static const char *const weights[] = {NULL, "none", "4", "bytes"};
+    static const char *const columns[] = {NULL, NULL, "2,1", "u,3"};
+    const bool is_mesh =
+        format && (format == reader_named("mesh") || format == reader_named("gmsh"));
     const struct graph_request request = {.format = format,
                                           .relabel = choice.flags & 1,
                                           .unweighted = choice.flags & 2,
@@ -94,6 +121,8 @@ static int read_as(const struct graph_format *format, struct lines *in, struct c
                                           .any_matrix = choice.flags & 8,
                                           .ranks = choice.flags & 16 ? 9 : 0,
                                           .weight = weights[choice.flags >> 6],
+                                          .columns = columns[choice.variant >> 6],
+                                          .common_nodes = is_mesh ? choice.variant >> 1 & 3 : 0,
                                           .threads = 1,
                                           .notes = &(struct notes){check_note, NULL}};
     struct graph_input input;
@@ -106,7 +135,7 @@ static int read_as(const struct graph_format *format, struct lines *in, struct c
 
 int fuzz_graphs(struct lines *in, struct choice choice, struct error *err) {
     static const char *const names[8] = {"",    "metis",  "matrix", "edgelist",
-                                         "mtx", "scotch", "",       ""};
+                                         "mtx", "scotch", "dimacs", ""};
     return read_as(reader_named(names[choice.variant & 7]), in, choice, err);
 }
 
@@ -115,7 +144,53 @@ int fuzz_clusters(struct lines *in, struct choice choice, struct error *err) {
 }
 
 int fuzz_npy(struct lines *in, struct choice choice, struct error *err) {
+    if (choice.variant & 1) return npy_as_lines(in, MAX_VERTICES, err);
     return read_as(reader_named("npy"), in, choice, err);
+}
+
+int fuzz_meshes(struct lines *in, struct choice choice, struct error *err) {
+    return read_as(reader_named(choice.variant & 1 ? "gmsh" : "mesh"), in, choice, err);
+}
+
+/* Archives the input's files, each of which is a name, a line feed, and its bytes up to "\n\n\n".
+ */
+static void put_archive(struct span input, FILE *out) {
+    zip_source_t *buffer = zip_source_buffer_create(NULL, 0, 0, NULL);
+    zip_source_keep(buffer);
+    zip_t *zip = zip_open_from_source(buffer, ZIP_TRUNCATE, NULL);
+    for (struct span name; span_line(&input, &name);) {
+        char text[64];
+        const char *end = memmem(input.at, span_length(input), "\n\n\n", 3);
+        snprintf(text, sizeof text, "%.*s", SHOWN(name));
+        zip_source_t *file =
+            zip_source_buffer(zip, input.at, (end ? end : input.end) - input.at, 0);
+        const zip_int64_t index = zip_file_add(zip, text, file, 0);
+        if (index < 0) zip_source_free(file);
+        if (index >= 0) zip_set_file_compression(zip, index, ZIP_CM_STORE, 0);
+        input.at = end ? end + 3 : input.end;
+    }
+    if (zip_close(zip) < 0) zip_discard(zip);
+    if (zip_source_open(buffer) == 0) {
+        char bytes[4096];
+        for (zip_int64_t got; (got = zip_source_read(buffer, bytes, sizeof bytes)) > 0;)
+            fwrite(bytes, 1, got, out);
+        zip_source_close(buffer);
+    }
+    zip_source_free(buffer);
+}
+
+/* Checksums would stop nearly every change to a real archive, so most inputs are archived here. */
+int fuzz_npz(struct lines *in, struct choice choice, struct error *err) {
+    if (choice.variant & 1) return read_as(reader_named("npz"), in, choice, err);
+    struct span input;
+    struct echo echo;
+    assert(lines_peek(in, MAX_LINE_BYTES, &input, err) == 0);
+    echo_open(&echo);
+    put_archive(input, echo.out);
+    struct lines archive = echo_lines(&echo);
+    const int rc = read_as(reader_named("npz"), &archive, choice, err);
+    lines_close(&archive);
+    return rc;
 }
 
 /* The file of rank 0 or 1 in a job of four. */

@@ -6,9 +6,17 @@ static const struct {
     const char *name;
     fuzz_target *run;
 } targets[] = {
-    {"graphs", fuzz_graphs},         {"clusters", fuzz_clusters},           {"npy", fuzz_npy},
-    {"monitoring", fuzz_monitoring}, {"mappings", fuzz_mappings},           {"yaml", fuzz_yaml},
-    {"hostlists", fuzz_hostlists},   {"topology.conf", fuzz_topology_conf}, {"tleaf", fuzz_tleaf},
+    {"graphs", fuzz_graphs},
+    {"clusters", fuzz_clusters},
+    {"npy", fuzz_npy},
+    {"npz", fuzz_npz},
+    {"meshes", fuzz_meshes},
+    {"monitoring", fuzz_monitoring},
+    {"mappings", fuzz_mappings},
+    {"yaml", fuzz_yaml},
+    {"hostlists", fuzz_hostlists},
+    {"topology.conf", fuzz_topology_conf},
+    {"tleaf", fuzz_tleaf},
 };
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);

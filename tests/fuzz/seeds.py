@@ -1,7 +1,8 @@
 """Valid inputs for each target of main.c, from which the fuzzer starts."""
 
-import struct
 from pathlib import Path
+
+import graph_seeds
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -15,36 +16,7 @@ def sample(name):
     return seed((ROOT / name).read_bytes())
 
 
-def npy(kind, code, values, shape="(2, 2)", fortran=False, version=1, flags=0):
-    header = f"{{'descr': '{kind}', 'fortran_order': {fortran}, 'shape': {shape}, }}\n".encode()
-    length = struct.pack("<H" if version == 1 else "<I", len(header))
-    items = struct.pack(f"{kind[0].replace('|', '<')}{len(values)}{code}", *values)
-    return seed(b"\x93NUMPY" + bytes([version, 0]) + length + header + items, flags=flags)
-
-
-METIS, MATRIX, EDGELIST, MTX, SCOTCH = range(1, 6)
-RELABEL, UNWEIGHTED, ANY_MATRIX, FOURTH_COLUMN = 1, 2, 8, 128
 SKIP_ROWS, PARTS = 8, 16
-MARKET = "%%MatrixMarket matrix "
-
-GRAPHS = [
-    seed("% a path\n4 2 001\n2 5\n1 5 3 0.25\n2 0.25\n\n"),
-    seed("3 2 111 2\n1 4 5 2 9007199254740993\n1 0 7 3 1 1 9007199254740993\n1 1 1 2 1\n", METIS),
-    seed("3 3\n2 3\n1 3\n1 2\n", METIS),
-    seed(f"50 49\n{' '.join(map(str, range(50, 1, -1)))}\n" + "1\n" * 49, METIS),
-    seed("0 1 2 3\n1 0 0 1e18\n2 0 0 1e-9\n3 4 5 0\n"),
-    seed('Traffic\n,a,b,c\na,0,1,\n"b",2,0,3\nc,,4.5,0\n', MATRIX),
-    seed("\ufeffrank;0;2;5\r\n0;0;1,5;2\r\n5;1;0;3\r\n", MATRIX),
-    seed("1\t-2\t3\n4\t5\t6\n", MATRIX, ANY_MATRIX),
-    seed("0 1 4611686018427387904\n1 2 7\n2 0 1\n5 5 2\n"),
-    seed('# note\nbytes,dst,source rank\n10,"n ""1""",n2\n2.5,n2,n10\n'),
-    seed("u|v|calls|size\r7|900|1|64\r900|-3|2|8\r", EDGELIST, RELABEL | FOURTH_COLUMN),
-    seed(MARKET + "coordinate real general\n% c\n3 3 3\n1 2 1.5\n2 1 2e3\n3 3 1\n"),
-    seed(MARKET + "coordinate pattern symmetric\n3 3 2\n2 1\n3 2\n", MTX),
-    seed(MARKET + "array integer skew-symmetric\n3 3\n1\n-2\n3\n", MTX, UNWEIGHTED),
-    seed("0\n3 4\n0 000\n1 1\n2 0 2\n1 1\n", SCOTCH),
-    seed("0\n3 4\n1 111\n30 2 1 5 10\n10 1 2 5 30 6 20\n20 4 1 6 10\n", SCOTCH),
-]
 
 CLUSTERS = """mapctl-clusters 1
 clusters 3
@@ -103,16 +75,8 @@ BlockSizes=2,4,8
 """
 
 SEEDS = {
-    "graphs": GRAPHS,
+    **{target: [seed(*row) for row in rows] for target, rows in graph_seeds.SEEDS.items()},
     "clusters": [sample("tests/samples/version-1.clusters"), seed(CLUSTERS)],
-    "npy": [
-        npy("<f8", "d", [0, 1.5, 1e18, 0]),
-        npy(">f4", "f", [0, 1, 2, 3], fortran=True, version=2),
-        npy("<f2", "e", [0, 1e-7, 2, 3], version=3),
-        npy(">u8", "Q", [0, 2**64 - 1, 2, 3]),
-        npy("<i2", "h", [0, -1, 2], shape="(1L, 3L)", flags=ANY_MATRIX),
-        npy("|b1", "?", [0, 1, 1, 0]),
-    ],
     "monitoring": [seed(MONITORING)],
     "mappings": [
         sample("tests/samples/table-1.map"),
