@@ -74,6 +74,15 @@ static enum verdict verdict_of(const struct comparison *comparison) {
     return clearly_less(comparison->bound, usual->cost) ? VERDICT_NO_GAIN : VERDICT_NEAR_BOUND;
 }
 
+/* A recording knows its bytes, but its weights may be the numbers of messages. */
+static bool weighs_bytes(const struct comparison *comparison) {
+    const struct graph *graph = comparison->graph;
+    if (!graph->messages || !graph->sent) return machine_has_bandwidth(comparison->machine);
+    long double bytes = 0;
+    for (size_t e = 0; e < graph->start[graph->n]; e++) bytes += graph->sent[e];
+    return !clearly_below(amount_value(comparison->total), bytes);
+}
+
 static int judge(struct comparison *comparison, const struct plan *plan, int threads,
                  struct error *err) {
     const struct graph *graph = comparison->graph;
@@ -90,6 +99,7 @@ static int judge(struct comparison *comparison, const struct plan *plan, int thr
             comparison->best = i;
     }
     comparison->total = score_crossing(comparison->scores, tree->depth);
+    comparison->in_bytes = weighs_bytes(comparison);
     if (cost_bound(graph, tree, room, threads, &comparison->bound, err) < 0) return -1;
     comparison->verdict = verdict_of(comparison);
     return 0;

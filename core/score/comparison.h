@@ -30,6 +30,7 @@ struct comparison {
     int shown; /* all scores, but for a cyclic order that is the default order */
 
     struct amount total; /* the weight of all pairs */
+    bool in_bytes;       /* the weights are known to be bytes */
     struct amount bound; /* on the cost of any mapping that fits the room */
     int best; /* of the given mappings: the first of the quickest, else of the cheapest */
     enum verdict verdict;

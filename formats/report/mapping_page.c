@@ -46,15 +46,14 @@ static void write_headline(FILE *out, const struct comparison *comparison) {
                      time_of(after));
     write_change(out, comparison, "Cost", cost_text, before->cost, after->cost);
     if (machine->host_level >= 0) {
-        write_change(out, comparison, "Traffic between hosts", traffic_text,
+        write_change(out, comparison, "Between hosts", traffic_text,
                      score_crossing(before, machine->host_level),
                      score_crossing(after, machine->host_level));
         write_change(out, comparison, "Busiest host", traffic_text, score_busiest(before),
                      score_busiest(after));
     }
-    html_tile(out, "Lower bound on the cost",
-              rounded_text(amount_value(comparison->bound), "").text,
-              "proven; may be out of reach");
+    html_tile(out, "Cost's lower bound", rounded_text(amount_value(comparison->bound), "").text,
+              "may be out of reach");
     html(out, "</div>\n");
 }
 
@@ -110,9 +109,12 @@ static void write_amounts(FILE *out, const struct comparison *comparison, const 
 static void write_levels(FILE *out, const struct comparison *comparison) {
     const struct tree *tree = &comparison->machine->tree;
     const int columns = comparison->shown;
-    html(out, "<h2>Traffic per level</h2>\n<p>The share of all traffic that crosses each level; "
-              "less is better. The cost counts a pair's traffic times the distance of the highest "
-              "level that it crosses.</p>\n<div class=table><table>\n<tr><td class=corner></td>");
+    html(out,
+         "<h2>Traffic per level</h2>\n<p>The share of all traffic that crosses each level; "
+         "less is better. The cost counts a pair's traffic times the distance of the highest "
+         "level that it crosses%s.</p>\n<div class=table><table>\n<tr><td class=corner></td>",
+         shape_is_lattice(&comparison->machine->wiring.shape) ? ", times the hops between hosts"
+                                                              : "");
     for (int i = 0; i < columns; i++) html(out, "<th>%s</th>", comparison->scores[i].name);
     html(out, "</tr>\n");
     for (int l = 0; l < levels_shown(comparison); l++) {
@@ -167,14 +169,14 @@ static void write_pairs(FILE *out, const struct subject *subject,
         html(out, "<h2>The heaviest pairs that still leave their %s</h2>\n", level->name);
     else
         html(out, "<h2>The heaviest pairs that still cross the network</h2>\n");
-    html(out, "<div class=table><table>\n<tr><th>Rank<th>Runs on<th>Partner<th>Runs on"
+    html(out, "<div class=table><table class=pairs>\n<tr><th>Rank<th>Runs on<th>Partner<th>Runs on"
               "<th>Leaves its<th>Traffic</tr>\n");
     for (const struct pair *pair = top; pair < top + count; pair++) {
         html(out, "<tr>");
         for (int end = 0; end < 2; end++) {
             const int32_t v = pair->rank[end];
             const struct host *host = &machine->hosts[machine_host_of(machine, core[v])];
-            html(out, "<td>%d <small>%s</small><td class=name>%s <small>core %d</small>", v,
+            html(out, "<td>%d <small>%s</small><td>%s <small>core %d</small>", v,
                  subject->labels ? subject->labels[v] : "", host->name, core[v] - host->first_core);
         }
         const int parting = tree_parting(&machine->tree, core[pair->rank[0]], core[pair->rank[1]]);

@@ -64,7 +64,9 @@ void comparison_write_text(FILE *out, const struct comparison *comparison) {
     for (int l = 0; l < levels_shown(comparison); l++)
         fprintf(out, "  %*s", SHARE_WIDTH, machine->tree.level[l].name);
     if (machine->host_count > 1)
-        fputs(machine_has_bandwidth(machine) ? "  busiest host (bytes)" : "  busiest host", out);
+        fputs(comparison->in_bytes && machine_has_bandwidth(machine) ? "  busiest host (bytes)"
+                                                                     : "  busiest host",
+              out);
     fputc('\n', out);
     for (int i = 0; i < rows; i++) write_row(out, comparison, &comparison->scores[i], widths);
     if (machine_goes_by_time(machine)) write_times(out, comparison, widths.name);

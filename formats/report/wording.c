@@ -17,7 +17,7 @@ struct amount_text rounded_text(long double value, const char *unit) {
 }
 
 const char *traffic_unit(const struct comparison *comparison) {
-    return machine_has_bandwidth(comparison->machine) || comparison->job.wall > 0 ? "B" : "";
+    return comparison->in_bytes ? "B" : "";
 }
 
 struct amount_text traffic_text(const struct comparison *comparison, long double traffic) {

@@ -88,6 +88,11 @@ class Report(Case):
         self.assertEqual(rows["2"], ["a", "core 1", "3", "b", "core 1", "host", "1"])
         self.assertEqual(page.links, [[100] * 4, [0.01] * 4])
 
+    def test_seconds_and_bytes_carry_their_units(self):
+        page = self.report(*self.small(), "--hierarchy", "2:2", "--bandwidth", "1M")
+        self.assertRegex(page.tiles["Predicted time"][1], r"^from [\d.]+ ms to [\d.]+ us$")
+        self.assertEqual(page.tiles["Busiest host"][1], "from 18 kB to 2 B")
+
     def test_one_host_and_one_core(self):
         page = self.report(*self.small(), "--topology", "package:2 core:2 pu:1")
         self.assertIn("still leave their package", page.text)
