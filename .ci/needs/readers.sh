@@ -1,0 +1,3 @@
+# shellcheck shell=bash
+# Real meshes for the readers.
+packages+=(gmsh)
