@@ -34,7 +34,7 @@ const struct option rank_options[] = {
 static const struct option exec_options[] = {
     {"mapping", OPTION_FILE, "FILE", .help = "the table that 'mapctl map' wrote"},
     {"rank-variable", OPTION_TEXT, "NAME", .help = "take the rank from this environment variable"},
-    {"programs", OPTION_FLAG, .help = "the ranks run several: -n 16 ./ocean : -n 48 ./air"},
+    {"separator", OPTION_TEXT, "WORD", .help = "parts several programs: -n 16 ./ocean WORD ./air"},
     {0},
 };
 
@@ -158,7 +158,8 @@ static void warn_of_crowding(const struct call *call, const struct task *task,
 
 static int pick_program(const struct call *call, int64_t rank, int64_t ranks,
                         struct job_parts *parts, char ***program, struct error *err) {
-    if (job_parts_parse(call->program, parts, err) < 0 || job_parts_fit(parts, ranks, err) < 0)
+    if (job_parts_parse(call->program, call_text(call, "separator"), parts, err) < 0 ||
+        job_parts_fit(parts, ranks, err) < 0)
         return -1;
     for (int32_t p = 0; p < parts->count && parts->items[p].first <= rank; p++)
         *program = parts->items[p].words;
@@ -178,7 +179,7 @@ static int run_exec(const struct call *call, struct error *err) {
     int rc = read_binding(call_text(call, "mapping"), &task, &binding, err);
     struct job_parts parts = {0};
     char **program = call->program;
-    if (rc == 0 && call_has(call, "programs"))
+    if (rc == 0 && call_has(call, "separator"))
         rc = pick_program(call, task.rank, binding.rows, &parts, &program, err);
     if (rc == 0 && !any_host) rc = task_check_host(&task, binding.host, err);
     if (rc == 0) rc = rank_gpus_show(&binding.gpus, &task, any_host, err);

@@ -239,7 +239,7 @@ static int run_job(const struct call *call, struct error *err) {
     struct launcher launcher;
     struct job_parts parts;
     struct run run = {.job = {call, &launcher, &parts}};
-    int rc = job_parts_parse(call->program, &parts, err);
+    int rc = job_parts_parse(call->program, ":", &parts, err);
     if (rc == 0 && is_launcher(parts.items[0].words[0]))
         rc = error_usage(err,
                          "give only the program after '--', and the rest with --launcher and "

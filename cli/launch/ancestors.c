@@ -39,11 +39,18 @@ bool ancestor_next(struct ancestor *ancestor) {
     return found;
 }
 
-bool ancestor_shares(const struct ancestor *ancestor, const char *variable) {
-    const char *own = getenv(variable), *end = ancestor->environment + ancestor->size;
+const char *ancestor_value(const struct ancestor *ancestor, const char *variable) {
     const size_t length = strlen(variable);
-    for (const char *at = ancestor->environment; at < end; at += strlen(at) + 1)
-        if (strncmp(at, variable, length) == 0 && at[length] == '=')
-            return own && strcmp(own, at + length + 1) == 0;
-    return !own;
+    for (size_t at = 0; ancestor->environment && at < ancestor->size;) {
+        const char *entry = ancestor->environment + at;
+        if (strncmp(entry, variable, length) == 0 && entry[length] == '=')
+            return entry + length + 1;
+        at += strlen(entry) + 1;
+    }
+    return NULL;
+}
+
+bool ancestor_shares(const struct ancestor *ancestor, const char *variable) {
+    const char *own = getenv(variable), *theirs = ancestor_value(ancestor, variable);
+    return own && theirs ? strcmp(own, theirs) == 0 : own == theirs;
 }

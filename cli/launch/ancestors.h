@@ -16,6 +16,9 @@ struct ancestor {
 /* Moves up by one process; false if there is none in sight. */
 bool ancestor_next(struct ancestor *ancestor);
 
+/* Like getenv(). */
+const char *ancestor_value(const struct ancestor *ancestor, const char *variable);
+
 /* Whether the ancestor was started with this process's value of a variable, or likewise without. */
 bool ancestor_shares(const struct ancestor *ancestor, const char *variable);
 

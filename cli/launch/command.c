@@ -12,6 +12,8 @@
 #include "formats/machine/hostlist.h"
 #include "formats/text/text.h"
 
+#define SEPARATOR ":mapctl:" /* srun takes a lone colon for itself */
+
 /* A command under way. */
 struct writing {
     FILE *out;
@@ -20,7 +22,7 @@ struct writing {
     struct launch launch;
     const char *stem;
     char table[PATH_MAX]; /* absolute, as the ranks may start elsewhere */
-    char *hosts;          /* the file that was last written, quoted */
+    char *hosts;          /* the launcher's file, quoted */
 };
 
 static FILE *create(const char *path, struct error *err) {
@@ -47,25 +49,19 @@ static int save_table(struct writing *writing, struct error *err) {
     return error_at(err, path, 0, "give --work-dir", "cannot find its path: %s", strerror(errno));
 }
 
-/* In `format`, or else as the hosts of some ranks, one on each line. */
 static int save_hosts(struct writing *writing, const struct placement_format *format,
-                      struct job_part part, struct error *err) {
+                      struct error *err) {
     char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s-%d.hosts", writing->stem, part.first);
-    free(writing->hosts);
+    snprintf(path, sizeof path, "%s.hosts", writing->stem);
     if (!(writing->hosts = shell_word(path))) return error_memory(err);
     FILE *file = create(path, err);
-    if (!file) return -1;
-    for (int32_t v = part.first; !format && v < part.first + part.ranks; v++)
-        fprintf(file, "%s\n", placement_host(writing->placement, v)->name);
-    return finish(file, path, format ? format->write(file, writing->placement, err) : 0, err);
+    return file ? finish(file, path, format->write(file, writing->placement, err), err) : -1;
 }
 
 static int save_named_hosts(struct writing *writing, const struct placement_format *format,
                             struct error *err) {
     const struct machine *machine = writing->placement->plan->machine;
-    if (!machine_is_relative(machine))
-        return save_hosts(writing, format, (struct job_part){0}, err);
+    if (!machine_is_relative(machine)) return save_hosts(writing, format, err);
     return error_set(err, "name them with --hosts, or run inside the allocation",
                      "%s needs the names of the %d hosts", writing->job->launcher->program,
                      machine->host_count);
@@ -120,28 +116,23 @@ static void write_exec(const struct writing *writing, const char *more) {
 static int write_as_one(const struct writing *writing) {
     const struct job_parts *parts = writing->job->parts;
     write_launcher_options(writing->out, writing->job->call);
-    write_exec(writing, parts->count > 1 ? " --programs" : "");
+    write_exec(writing, parts->count > 1 ? " --separator " SEPARATOR : "");
     for (int32_t p = 0; p < parts->count; p++) {
         if (parts->count > 1)
-            fprintf(writing->out, "%s -n %d", p ? " :" : "", parts->items[p].ranks);
+            fprintf(writing->out, "%s -n %d", p ? " " SEPARATOR : "", parts->items[p].ranks);
         write_program(writing->out, writing->job, &parts->items[p]);
     }
     return 0;
 }
 
 /* For an mpirun, which tells each program its number as MPI_APPNUM. */
-static void write_part(const struct writing *writing, const struct job_part *part) {
-    fprintf(writing->out, " -n %d", part->ranks);
-    write_exec(writing, "");
-    write_program(writing->out, writing->job, part);
-}
-
 static int write_parts(const struct writing *writing) {
     const struct job_parts *parts = writing->job->parts;
     write_launcher_options(writing->out, writing->job->call);
     for (int32_t p = 0; p < parts->count; p++) {
-        if (p) fputs(" :", writing->out);
-        write_part(writing, &parts->items[p]);
+        fprintf(writing->out, "%s -n %d", p ? " :" : "", parts->items[p].ranks);
+        write_exec(writing, "");
+        write_program(writing->out, writing->job, &parts->items[p]);
     }
     return 0;
 }
@@ -152,29 +143,20 @@ static int write_srun(struct writing *writing, struct error *err) {
     return write_as_one(writing);
 }
 
-/* Each program has a host file of its own. */
+/* --hostfile would hold only for the first program. */
 static int write_open_mpi(struct writing *writing, struct error *err) {
-    const struct job_parts *parts = writing->job->parts;
+    if (save_hosts(writing, &slurm_format, err) < 0) return -1;
     fputs(writing->launch.program, writing->out);
-    for (int32_t p = 0; p < parts->count; p++) {
-        if (save_hosts(writing, NULL, parts->items[p], err) < 0) return -1;
-        if (p == 0) {
-            mpirun_unbound(writing->out, &writing->launch, writing->hosts);
-            write_launcher_options(writing->out, writing->job->call);
-        } else if (launch_lists_hosts(&writing->launch, false)) {
-            fprintf(writing->out, " : --hostfile %s", writing->hosts);
-        } else {
-            fputs(" :", writing->out);
-        }
-        write_part(writing, &parts->items[p]);
-    }
-    return 0;
+    mpirun_unbound(writing->out, &writing->launch,
+                   writing->job->parts->count > 1 ? "--default-hostfile" : "--hostfile",
+                   writing->hosts);
+    return write_parts(writing);
 }
 
 static int write_hydra(struct writing *writing, struct error *err) {
-    if (hydra_check(&writing->launch, err) < 0 || save_named_hosts(writing, &hydra_format, err) < 0)
+    if (save_named_hosts(writing, &hydra_format, err) < 0 ||
+        hydra_begin(writing->out, &writing->launch, writing->hosts, err) < 0)
         return -1;
-    fprintf(writing->out, "%s -f %s", writing->launch.program, writing->hosts);
     return write_parts(writing);
 }
 
@@ -245,7 +227,7 @@ int command_write_bound(FILE *out, const struct job *job, const struct placement
     char *program = shell_word(job->launcher->program);
     struct writing writing = {
         out, job, placement,
-        .launch = {placement, .notes = &job->call->notes,
+        .launch = {placement, .in_slurm = getenv("SLURM_JOB_ID"), .notes = &job->call->notes,
                    .job = slurm_job_read(constraints_want_gpus(&placement->plan->constraints)),
                    .program = program},
         .stem = stem};

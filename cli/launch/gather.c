@@ -31,44 +31,52 @@ static void write_question(FILE *out) {
     own_program(self);
     fputs(" env HWLOC_THISSYSTEM=1", out);
     shell_write(out, self);
-    fputs(" topology --gather\n", out);
+    fputs(" topology --gather &\n", out);
 }
 
-/* The hosts that one step of Slurm's can ask: those of one component, with equally many GPUs. */
-struct step_key {
-    int32_t group, gpus;
-    bool asked;
+/* One step of Slurm's asks all hosts of a component. But a step on several hosts gets at most the
+ * GPUs of the job's poorest host on each, so a richer host needs a step of its own. */
+struct steps {
+    const struct allocation *job;
+    int32_t *gpus, fewest; /* by host; 0 where a step gets them all unasked */
+    const char **names;    /* scratch */
 };
 
-static void write_step(FILE *out, const struct allocation *job, struct step_key *keys,
-                       int32_t first, const char **names) {
-    const struct step_key key = keys[first];
-    int32_t count = 0;
-    for (int32_t h = first; h < job->hosts.count; h++) {
-        if (keys[h].group != key.group || keys[h].gpus != key.gpus) continue;
-        names[count++] = job->hosts.text[h];
-        keys[h].asked = true;
-    }
+static void write_step(FILE *out, const char *const *names, int32_t count, int32_t gpus,
+                       int32_t group) {
     const struct srun_job inherited = slurm_job_read(true);
-    srun_on_hosts(out, &inherited, names, count, key.gpus);
-    if (job->groups > 1) fprintf(out, " --het-group=%d", key.group);
+    srun_on_hosts(out, &inherited, names, count, gpus);
+    if (inherited.groups) fprintf(out, " --het-group=%d", group);
     fputs(" --overlap --immediate=30 --mpi=none --export=ALL --job-name=mapctl", out);
     write_question(out);
 }
 
+static void write_component(FILE *out, const struct steps *steps, int32_t group) {
+    const struct allocation *job = steps->job;
+    int32_t count = 0;
+    for (int32_t h = 0; h < job->hosts.count; h++) {
+        if (job->grants[h].group != group) continue;
+        steps->names[count] = job->hosts.text[h];
+        if (steps->gpus[h] == steps->fewest)
+            count++;
+        else
+            write_step(out, &steps->names[count], 1, steps->gpus[h], group);
+    }
+    if (count) write_step(out, steps->names, count, steps->fewest, group);
+}
+
 static int write_steps(FILE *out, const struct allocation *job, bool gpus, struct error *err) {
-    struct step_key *keys = array_new(job->hosts.count, sizeof *keys);
-    int32_t *counts = array_new(job->hosts.count, sizeof *counts);
-    const char **names = array_new(job->hosts.count, sizeof *names);
-    int rc = keys && counts && names ? 0 : error_memory(err);
-    if (rc == 0 && gpus) rc = slurm_count_floating_gpus(&job->hosts, counts, err);
+    struct steps steps = {job, .gpus = array_new(job->hosts.count, sizeof *steps.gpus),
+                          .fewest = MAX_GPUS,
+                          .names = array_new(job->hosts.count, sizeof *steps.names)};
+    int rc = steps.gpus && steps.names ? 0 : error_memory(err);
+    if (rc == 0 && gpus) rc = slurm_count_floating_gpus(&job->hosts, steps.gpus, err);
     for (int32_t h = 0; h < job->hosts.count && rc == 0; h++)
-        keys[h] = (struct step_key){job->grants[h].group, .gpus = counts[h]};
-    for (int32_t h = 0; h < job->hosts.count && rc == 0; h++)
-        if (!keys[h].asked) write_step(out, job, keys, h, names);
-    free(keys);
-    free(counts);
-    free(names);
+        if (steps.gpus[h] < steps.fewest) steps.fewest = steps.gpus[h];
+    for (int32_t group = 0; rc == 0 && (group == 0 || group < job->groups); group++)
+        write_component(out, &steps, group);
+    free(steps.gpus);
+    free(steps.names);
     return rc;
 }
 
@@ -140,6 +148,7 @@ static int gather(void *notes, const struct allocation *job, bool gpus, struct d
     if (!is_live(job)) return 0;
     struct memory_file commands, printed = {0};
     int rc = memory_file_open(&commands) ? write_commands(commands.out, job, gpus, err) : 0;
+    if (commands.out) fputs("wait\n", commands.out);
     rc = memory_file_close(&commands, rc, err);
     if (rc == 0 && memory_file_open(&printed)) shell_ask(commands.text, printed.out);
     rc = memory_file_close(&printed, rc, err);

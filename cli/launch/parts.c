@@ -29,7 +29,8 @@ static int read_part(char **words, struct job_part *part, struct error *err) {
     return 0;
 }
 
-int job_parts_parse(char *const *words, struct job_parts *out, struct error *err) {
+int job_parts_parse(char *const *words, const char *separator, struct job_parts *out,
+                    struct error *err) {
     size_t count = 0;
     while (words[count]) count++;
     *out = (struct job_parts){.items = array_new(count + 1, sizeof *out->items),
@@ -37,7 +38,8 @@ int job_parts_parse(char *const *words, struct job_parts *out, struct error *err
     if (!out->items || !out->words) return error_memory(err);
     int uncounted = 0;
     for (size_t begin = 0, end = 0; begin <= count; begin = ++end) {
-        for (; end < count && strcmp(words[end], ":") != 0; end++) out->words[end] = words[end];
+        for (; end < count && strcmp(words[end], separator) != 0; end++)
+            out->words[end] = words[end];
         if (read_part(out->words + begin, &out->items[out->count], err) < 0) return -1;
         uncounted += !out->items[out->count++].ranks;
     }

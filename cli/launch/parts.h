@@ -19,7 +19,8 @@ struct job_parts {
 };
 
 /* Borrows the words. Call job_parts_free() either way. */
-int job_parts_parse(char *const *words, struct job_parts *out, struct error *err);
+int job_parts_parse(char *const *words, const char *separator, struct job_parts *out,
+                    struct error *err);
 
 /* Gives a part without a count the ranks that the others leave. */
 int job_parts_fit(struct job_parts *parts, int64_t ranks, struct error *err);

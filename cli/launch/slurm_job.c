@@ -112,5 +112,5 @@ void srun_on_hosts(FILE *out, const struct srun_job *job, const char *const *nam
     fprintf(out, "env -u SLURM_HOSTFILE%s srun -N %d -n %d -w '", job->unset, count, count);
     hostlist_write(out, names, count);
     fputs("' --distribution=cyclic --whole --cpu-bind=none", out);
-    if (gpus) fprintf(out, " --gpus-per-node=%d", gpus);
+    if (gpus) fprintf(out, " --gpus%s=%d", count > 1 ? "-per-node" : "", gpus);
 }

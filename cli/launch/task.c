@@ -179,11 +179,21 @@ static const char wrong_host[] =
     "exec cannot move a rank: launch as 'mapctl map' prints, or map with --keep-hosts. If the host "
     "is right under another name, give --any-host";
 
+/* Hydra copies SLURMD_NODENAME from the job's first host, and has a name of its own for this one.
+ * That is only the line which its proxy has taken, so what Slurm told the proxy comes first. */
 struct own_name task_host_name(void) {
     struct own_name name = allocation_own_name();
-    /* Hydra copies SLURMD_NODENAME from the job's first host, so its own word counts. */
-    const char *by_hydra = getenv("MPIR_CVAR_CH3_INTERFACE_HOSTNAME");
-    if (by_hydra) snprintf(name.text, sizeof name.text, "%s", by_hydra);
+    const char *found = getenv("MPIR_CVAR_CH3_INTERFACE_HOSTNAME");
+    if (!found) return name;
+    struct ancestor ancestor = {.parent = getppid()};
+    bool is_proxy = false;
+    while (!is_proxy && ancestor_next(&ancestor))
+        is_proxy = is_daemon_of(&launchers[HYDRA], &ancestor);
+    if (is_proxy && ancestor_value(&ancestor, "SLURM_STEP_ID") &&
+        ancestor_value(&ancestor, "SLURMD_NODENAME"))
+        found = ancestor_value(&ancestor, "SLURMD_NODENAME");
+    snprintf(name.text, sizeof name.text, "%s", found);
+    free(ancestor.environment);
     return name;
 }
 

@@ -49,10 +49,14 @@ int launch_table(FILE *out, struct launch *launch, struct error *err);
  */
 bool launch_lists_hosts(const struct launch *launch, bool by_srun);
 void srun_unbound(FILE *out, const struct launch *launch, const char *hosts);
-void mpirun_unbound(FILE *out, const struct launch *launch, const char *hosts);
+void mpirun_unbound(FILE *out, const struct launch *launch, const char *option, const char *hosts);
 
-/* Refuses what Hydra cannot read, and warns of what makes MPICH slow. */
-int hydra_check(const struct launch *launch, struct error *err);
+/* Hydra's, up to the count of ranks, for a quoted file in its own format. Refuses what Hydra cannot
+ * read, and warns of what makes MPICH slow. */
+int hydra_begin(FILE *out, const struct launch *launch, const char *hosts, struct error *err);
+
+/* Whether mpirun would refuse so many ranks for the slots that the scheduler has told it of. */
+bool mpirun_lacks_slots(const struct plan *plan);
 
 /* Open MPI's ranks wait busily, which on a shared core keeps the others from working. */
 #define MPIRUN_YIELD " --mca mpi_yield_when_idle 1"

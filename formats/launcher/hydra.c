@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "core/base/memory.h"
-#include "formats/launcher/formats.h"
+#include "formats/launcher/slurm.h"
 
 /* Hydra reads lines into 16 KiB; the rest of that is left for the host's name and the count. */
 enum { LONGEST_LIST = 16000 };
@@ -46,22 +46,50 @@ static int check_runs(const struct placement *placement, int32_t *runs, int32_t 
     return 0;
 }
 
-int hydra_check(const struct launch *launch, struct error *err) {
-    const struct plan *plan = launch->placement->plan;
-    int32_t *runs = array_new(plan->machine->host_count, sizeof *runs), split = 0;
+/* Whether the lines are in the order of Slurm's nodes, which is that of their names. */
+static bool is_in_slurms_order(const struct placement *placement) {
+    for (int32_t v = run_end(placement, 0); v < placement->plan->ranks; v = run_end(placement, v))
+        if (strverscmp(placement_host(placement, v - 1)->name, placement_host(placement, v)->name) >
+            0)
+            return false;
+    return true;
+}
+
+/* In a Slurm job, Hydra has srun start a proxy for each line, and a proxy takes its line from
+ * SLURM_NODEID. Lines in any other order than Slurm's would run on the wrong hosts, or hang. So
+ * srun is told to keep their order, and each proxy gets its task's number under that name. */
+static void write_for_slurm(FILE *out, const struct launch *launch, int32_t hosts) {
+    const bool ordered = is_in_slurms_order(launch->placement);
+    if (ordered && !launch->job.binds_gpus) return;
+    if (launch->job.unset[0]) fprintf(out, "env%s ", launch->job.unset);
+    fputs("HYDRA_LAUNCHER=slurm HYDRA_LAUNCHER_EXTRA_ARGS='--whole", out);
+    srun_keep_gpus(out, launch);
+    if (!ordered)
+        fprintf(out, " -N %d -m arbitrary --overcommit env -SSLURM_NODEID=${SLURM_PROCID}", hosts);
+    fputs("' ", out);
+}
+
+int hydra_begin(FILE *out, const struct launch *launch, const char *hosts, struct error *err) {
+    const struct machine *machine = launch->placement->plan->machine;
+    int32_t *runs = array_new(machine->host_count, sizeof *runs), split = 0, used = 0;
     const int rc = runs ? check_runs(launch->placement, runs, &split, err) : error_memory(err);
+    for (int32_t h = 0; rc == 0 && h < machine->host_count; h++) used += runs[h] > 0;
     free(runs);
-    if (rc == 0 && split)
+    if (rc < 0) return -1;
+    if (split)
         note(launch->notes,
              "the ranks of %d host(s) are not consecutive, so MPICH takes each for several nodes "
              "that share no memory; --keep-hosts avoids that",
              split);
-    return rc;
+    if (launch->in_slurm) write_for_slurm(out, launch, used);
+    fprintf(out, "%s -f %s", launch->program ? launch->program : "mpiexec.hydra", hosts);
+    return 0;
 }
 
 static int launch_hydra(FILE *out, struct launch *launch, struct error *err) {
-    fprintf(out, "mpiexec.hydra -f %s -n %d", launch->file, launch->placement->plan->ranks);
-    return hydra_check(launch, err);
+    if (hydra_begin(out, launch, launch->file, err) < 0) return -1;
+    fprintf(out, " -n %d", launch->placement->plan->ranks);
+    return 0;
 }
 
 const struct placement_format hydra_format = {"hydra", .needs_names = true, .write = write_hydra,

@@ -13,20 +13,19 @@ static int32_t gpus_per_host(const struct placement *placement) {
     return count;
 }
 
-static void write_program(FILE *out, const struct launch *launch) {
-    if (launch->placement->plan->shared) fputs("OMPI_MCA_mpi_yield_when_idle=1 ", out);
-    if (launch->job.unset[0]) fprintf(out, "env%s ", launch->job.unset);
-    fputs(launch->program ? launch->program : "srun", out);
+void srun_keep_gpus(FILE *out, const struct launch *launch) {
+    if (launch->job.binds_gpus) fputs(" --gpu-bind=none", out);
+    if (launch->job.gpus_per_task && gpus_per_host(launch->placement))
+        fprintf(out, " --gpus-per-node=%d", gpus_per_host(launch->placement));
 }
 
 void srun_begin(FILE *out, const struct launch *launch) {
     const struct plan *plan = launch->placement->plan;
-    write_program(out, launch);
-    fprintf(out, " -n %d --whole%s", plan->ranks,
+    if (plan->shared) fputs("OMPI_MCA_mpi_yield_when_idle=1 ", out);
+    if (launch->job.unset[0]) fprintf(out, "env%s ", launch->job.unset);
+    fprintf(out, "%s -n %d --whole%s", launch->program ? launch->program : "srun", plan->ranks,
             plan->constraints.oversubscribe ? " --overcommit" : "");
-    if (launch->job.binds_gpus) fputs(" --gpu-bind=none", out);
-    if (launch->job.gpus_per_task && gpus_per_host(launch->placement))
-        fprintf(out, " --gpus-per-node=%d", gpus_per_host(launch->placement));
+    srun_keep_gpus(out, launch);
 }
 
 /* srun numbers the tasks of a heterogeneous job component by component, whatever it is told. */

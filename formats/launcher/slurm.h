@@ -7,6 +7,9 @@
 /* "srun -n N", for a step that may use all of the job's CPUs and GPUs. */
 void srun_begin(FILE *out, const struct launch *launch);
 
+/* The options of that which give every task all the GPUs that the job has on its host. */
+void srun_keep_gpus(FILE *out, const struct launch *launch);
+
 /* srun takes one list of CPUs for all hosts, indexed by a task's number on its host. With task t
  * in the binding of rank t, writes that option and returns 1, or returns 0 if no one list serves.
  */

@@ -11,11 +11,11 @@ bool launch_lists_hosts(const struct launch *launch, bool by_srun) {
     return machine->host_count > 1 || machine_is_named(machine);
 }
 
-void mpirun_unbound(FILE *out, const struct launch *launch, const char *hosts) {
+void mpirun_unbound(FILE *out, const struct launch *launch, const char *option, const char *hosts) {
     const struct plan *plan = launch->placement->plan;
     fputs(" --bind-to none", out);
-    if (launch_lists_hosts(launch, false)) fprintf(out, " --hostfile %s --map-by seq", hosts);
-    if (plan->constraints.per_thread || plan->constraints.oversubscribe)
+    if (launch_lists_hosts(launch, false)) fprintf(out, " %s %s --map-by seq", option, hosts);
+    if (plan->constraints.per_thread || plan->constraints.oversubscribe || mpirun_lacks_slots(plan))
         fputs(" --oversubscribe", out);
     if (plan->shared) fputs(MPIRUN_YIELD, out);
 }
@@ -32,7 +32,7 @@ int launch_table(FILE *out, struct launch *launch, struct error *err) {
         srun_unbound(out, launch, hosts);
     } else {
         fprintf(out, "mpirun -np %d", plan->ranks);
-        mpirun_unbound(out, launch, hosts);
+        mpirun_unbound(out, launch, "--hostfile", hosts);
     }
     free(hosts);
     return 0;

@@ -72,7 +72,7 @@ class Exec(Case):
 
     def test_several_programs(self):
         self.table(*[f"localhost 0 {FIRST}"] * 3)
-        words = self.words(*"-n 2 echo a : echo b".split(), options=["--programs"])
+        words = self.words(*"-n 2 echo a + echo b".split(), options=["--separator=+"])
         seen = [self.mapctl(*words, env={"PMI_RANK": str(rank)}).stdout for rank in range(3)]
         self.assertEqual(seen, ["a\n", "a\n", "b\n"])
         self.assertEqual(self.mapctl(*self.words("echo", ":"), env=RANK_0).stdout, ":\n")

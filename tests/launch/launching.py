@@ -11,7 +11,10 @@ needs_two_cores = unittest.skipUnless({0, 1} <= os.sched_getaffinity(0), "needs 
 
 APP = """#!/bin/sh
 rank=${RANK:-${OMPI_COMM_WORLD_RANK:-${PMI_RANK:-${FLUX_TASK_RANK:-$SLURM_PROCID}}}}
-host=${MPIR_CVAR_CH3_INTERFACE_HOSTNAME:-${SLURMD_NODENAME:-localhost}}
+# Hydra copies Slurm's name for the first host to all ranks, but its proxy has the true one.
+host=$(tr '\\0' '\\n' </proc/$PPID/environ | sed -n 's/^SLURMD_NODENAME=//p')
+[ "$MPI_LOCALRANKID" ] || host=
+host=${host:-${MPIR_CVAR_CH3_INTERFACE_HOSTNAME:-${SLURMD_NODENAME:-localhost}}}
 cpus=$(sed -n 's/^Cpus_allowed_list:\\s*//p' /proc/self/status)
 echo "report $rank $host $cpus $CUDA_VISIBLE_DEVICES"
 """
@@ -22,9 +25,9 @@ def variables(text):
     return dict(word.split("=", 1) for word in text.split())
 
 
-def job_script(launcher):
+def job_script(launcher, index=0):
     manual = (ROOT / "docs/launchers.md").read_text()
-    return re.search(rf"^## {launcher}\n.*?```sh\n(.*?)```", manual, re.M | re.S)[1]
+    return re.findall(r"```sh\n(.*?)```", manual.split(f"\n## {launcher}\n")[1], re.S)[index]
 
 
 def reports(done):

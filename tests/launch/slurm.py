@@ -88,6 +88,10 @@ class SlurmCase(LaunchCase):
             time.sleep(0.05)
         raise AssertionError((cls.home / "log").read_text())
 
+    def setUp(self):
+        super().setUp()
+        self.addCleanup(self.login, "scancel", "--me")
+
     def login(self, *words, **more):
         """Runs a command on the cluster, outside any job."""
         inside = ("nsenter", "--target", self.daemons.pid, "--net", "--uts")
@@ -109,5 +113,4 @@ class SlurmCase(LaunchCase):
 
     def occupy(self, job):
         """Lets another job hold these resources until the test ends."""
-        done = self.login("salloc", "--no-shell", *job.split())
-        self.addCleanup(self.login, "scancel", done.stderr.split()[-1])
+        self.login("salloc", "--no-shell", *job.split())

@@ -1,8 +1,9 @@
+import json
 import re
 import shutil
 
 from harness import needs
-from launch.launching import LaunchCase, needs_two_cores, reports
+from launch.launching import LaunchCase, needs_two_cores, promised, reports
 from placements import CROSSED, DEALT, SCRAMBLED, TWO_HOSTS, path
 
 
@@ -51,3 +52,16 @@ class Hydra(LaunchCase):
             bits = [masks[str(v)].replace(" ", "") for v in range(len(table))]
             cpus = [[cpu for cpu, bit in enumerate(mask) if bit == "1"] for mask in bits]
             self.assertEqual(cpus, [row.cpus for row in table])
+
+    def test_run(self):
+        table = self.table(CROSSED, *TWO_HOSTS)
+        done = self.shell(f"mapctl run g.edges {' '.join(TWO_HOSTS)} --launcher hydra -- ./app")
+        self.assertEqual(reports(done), promised(table))
+
+    def test_the_hosts_of_a_pbs_job_are_asked(self):
+        """Hydra reads the node file too."""
+        self.write("nodes", "a\na\nb\nb\n")
+        (self.folder / "mpirun").symlink_to("mpiexec.hydra")
+        self.env |= {"PBS_NODEFILE": "nodes", "PBS_JOBID": "1", "PBS_ENVIRONMENT": "PBS_BATCH"}
+        done = self.shell("mapctl topology --format json")
+        self.assertEqual((json.loads(done.stdout)["assumed"], done.stderr), (False, ""))

@@ -4,7 +4,7 @@ import unittest
 
 from harness import needs
 from launch.launching import LaunchCase, needs_two_cores, promised, reports
-from placements import CROSSED, DEALT, SCRAMBLED, numbers, path
+from placements import CROSSED, DEALT, SCRAMBLED, TWO_HOSTS, numbers, path
 from traffic import MPI_5, SYSTEM_MPI
 
 ON_LOOPBACK = "OMPI_MCA_oob_tcp_if_include=lo PRTE_MCA_if_include=lo PMIX_MCA_if_include=lo"
@@ -40,6 +40,24 @@ class BothVersions:
 
     def test_table_through_exec(self):
         self.assertIn(" exec ", self.assert_launches(CROSSED, "table", "--oversubscribe"))
+
+    @needs_two_cores
+    def test_run(self):
+        self.write("g.edges", CROSSED)
+        self.program("other", "echo program; exec ./app")
+        done = self.shell(
+            "taskset -c 0,1 mapctl run g.edges --oversubscribe -- ./app : -n 1 ./other"
+        )
+        self.assertEqual(sorted(cpus for _, cpus in reports(done)), [[0], [0], [1], [1]])
+        self.assertEqual(reports(done)[0], reports(done)[2])
+        self.assertEqual(done.stdout.count("program"), 1)
+
+    def test_ranks_on_shared_cores_yield(self):
+        edges = path(len(os.sched_getaffinity(0)) + 1)
+        for form in ("rankfile", "table"):
+            show = "printenv OMPI_MCA_mpi_yield_when_idle"
+            _, done, table = self.launch(edges, form, "--oversubscribe", program=show)
+            self.assertEqual(done.stdout.split(), ["1"] * len(table))
 
     def dry_run(self, edges, *options):
         self.execute("lstopo-no-graphics", "-f", "-i", SCRAMBLED, "node.xml")
@@ -85,3 +103,17 @@ class Version5(BothVersions, LaunchCase):
         bound, table = self.dry_run(path(16), *DEALT, "--rank-per-thread")
         cpus = [numbers(re.search(r"hwt:L(\d+)", where)[1]) for where in bound]
         self.assertEqual(cpus, [row.cpus for row in table])
+
+    @needs("lstopo-no-graphics")
+    def test_run_puts_several_programs_on_their_hosts(self):
+        self.execute("lstopo-no-graphics", "-f", "-i", SCRAMBLED, "node.xml")
+        self.use(*self.dry)
+        hosts = [row.host for row in self.table(CROSSED, *TWO_HOSTS)]
+        options = " ".join(TWO_HOSTS)
+        done = self.shell(f"mapctl run g.edges {options} -- -n 1 true : true")
+        found = {
+            int(rank): block.split()[0]
+            for block in done.stdout.split("Data for node:")[1:]
+            for rank in re.findall(r"Process rank: (\d+)", block)
+        }
+        self.assertEqual(found, dict(enumerate(hosts)))
