@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "cli/launch/job.h"
-#include "cli/launch/memory_file.h"
+#include "cli/launch/launch_files.h"
 #include "cli/launch/shell.h"
 #include "cli/launch/slurm_job.h"
 #include "formats/machine/hostlist.h"
@@ -225,12 +225,9 @@ int command_write_bound(FILE *out, const struct job *job, const struct placement
         [LAUNCHER_HYDRA] = write_hydra, [LAUNCHER_INTEL] = write_intel,
         [LAUNCHER_FLUX] = write_flux,   [LAUNCHER_TORCHRUN] = write_torchrun};
     char *program = shell_word(job->launcher->program);
-    struct writing writing = {
-        out, job, placement,
-        .launch = {placement, .in_slurm = getenv("SLURM_JOB_ID"), .notes = &job->call->notes,
-                   .job = slurm_job_read(constraints_want_gpus(&placement->plan->constraints)),
-                   .program = program},
-        .stem = stem};
+    struct writing writing = {out, job, placement, launch_from_here(placement, &job->call->notes),
+                              .stem = stem};
+    writing.launch.program = program;
     int rc = program ? save_table(&writing, err) : error_memory(err);
     if (rc == 0) rc = writers[job->launcher->kind](&writing, err);
     free(program);

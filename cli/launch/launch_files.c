@@ -12,6 +12,7 @@
 #include "cli/launch/memory_file.h"
 #include "cli/launch/shell.h"
 #include "cli/launch/slurm_job.h"
+#include "formats/probe/allocation.h"
 
 #define TABLE_SUFFIX ".map"
 
@@ -36,12 +37,36 @@ static void find_path(const char *output, char path[PATH_MAX]) {
         path[0] = '\0';
 }
 
+/* PBS may name each host once, however many ranks it can run. */
+static bool lacks_slots(const struct plan *plan) {
+    struct allocation job;
+    struct error unread;
+    bool lacks = false;
+    if (allocation_read(&job, &unread) == 0 && job.scheduler != SCHEDULER_SLURM)
+        for (int32_t begin = 0, end; begin < plan->tree.leaves && !lacks; begin = end) {
+            const char *name = plan->machine->hosts[plan_host_of(plan, begin)].name;
+            const int32_t slots = allocation_grant(&job, name).tasks;
+            end = plan_host_end(plan, begin);
+            lacks = slots && end - begin > slots;
+        }
+    allocation_free(&job);
+    return lacks;
+}
+
+struct launch launch_from_here(const struct placement *placement, const struct notes *notes) {
+    const struct plan *plan = placement->plan;
+    return (struct launch){.placement = placement,
+                           .in_slurm = getenv("SLURM_JOB_ID"),
+                           .notes = notes,
+                           .job = slurm_job_read(constraints_want_gpus(&plan->constraints)),
+                           .lacks_slots = lacks_slots(plan)};
+}
+
 static int write_command(FILE *out, struct files *files, struct error *err) {
-    const struct plan *plan = files->placement->plan;
     char *file = shell_word(files->path[0] ? files->path : "FILE");
     if (!file) return error_memory(err);
-    struct launch launch = {files->placement, file, getenv("SLURM_JOB_ID"), &files->call->notes,
-                            .job = slurm_job_read(constraints_want_gpus(&plan->constraints))};
+    struct launch launch = launch_from_here(files->placement, &files->call->notes);
+    launch.file = file;
     const int rc = placement_launch(files->format, out, &launch, err);
     files->with_table = launch.wrapped && files->format != &table_format;
     if (rc == 0 && launch.wrapped) {

@@ -6,6 +6,9 @@
 #include "cli/options/options.h"
 #include "formats/launcher/formats.h"
 
+/* A launch in the job around this process, with no file yet. */
+struct launch launch_from_here(const struct placement *placement, const struct notes *notes);
+
 /* Follows --output and --script. *command is the command up to the program, for free(); it stays
  * NULL for a format that no launcher reads. */
 int launch_files_write(const struct call *call, const struct placement_format *format,

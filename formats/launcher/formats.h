@@ -20,6 +20,7 @@ struct launch {
     const struct notes *notes;
     bool wrapped; /* a result: `mapctl exec` must follow, to bind the ranks */
     struct srun_job job;
+    bool lacks_slots;    /* a host has more ranks than its scheduler tells mpirun of */
     const char *program; /* the launcher, quoted; NULL for its usual name */
 };
 
@@ -54,9 +55,6 @@ void mpirun_unbound(FILE *out, const struct launch *launch, const char *option, 
 /* Hydra's, up to the count of ranks, for a quoted file in its own format. Refuses what Hydra cannot
  * read, and warns of what makes MPICH slow. */
 int hydra_begin(FILE *out, const struct launch *launch, const char *hosts, struct error *err);
-
-/* Whether mpirun would refuse so many ranks for the slots that the scheduler has told it of. */
-bool mpirun_lacks_slots(const struct plan *plan);
 
 /* Open MPI's ranks wait busily, which on a shared core keeps the others from working. */
 #define MPIRUN_YIELD " --mca mpi_yield_when_idle 1"

@@ -23,15 +23,6 @@ static int write_rankfile(FILE *out, const struct placement *placement, struct e
     return 0;
 }
 
-bool mpirun_lacks_slots(const struct plan *plan) {
-    for (int32_t begin = 0, end; begin < plan->tree.leaves; begin = end) {
-        const int32_t slots = plan->machine->hosts[plan_host_of(plan, begin)].max_ranks;
-        end = plan_host_end(plan, begin);
-        if (slots && end - begin > slots) return true;
-    }
-    return false;
-}
-
 static int launch_rankfile(FILE *out, struct launch *launch, struct error *err) {
     const struct plan *plan = launch->placement->plan;
     if (strchr(launch->file, ':'))
@@ -57,7 +48,7 @@ static int launch_rankfile(FILE *out, struct launch *launch, struct error *err) 
     if (plan->constraints.oversubscribe)
         fprintf(out, " --oversubscribe --bind-to %s:overload-allowed",
                 plan->constraints.per_thread ? "hwthread" : "core");
-    else if (mpirun_lacks_slots(plan))
+    else if (launch->lacks_slots)
         fputs(" --oversubscribe", out);
     if (plan->shared) fputs(MPIRUN_YIELD, out);
     return 0;

@@ -15,7 +15,7 @@ void mpirun_unbound(FILE *out, const struct launch *launch, const char *option, 
     const struct plan *plan = launch->placement->plan;
     fputs(" --bind-to none", out);
     if (launch_lists_hosts(launch, false)) fprintf(out, " %s %s --map-by seq", option, hosts);
-    if (plan->constraints.per_thread || plan->constraints.oversubscribe || mpirun_lacks_slots(plan))
+    if (plan->constraints.per_thread || plan->constraints.oversubscribe || launch->lacks_slots)
         fputs(" --oversubscribe", out);
     if (plan->shared) fputs(MPIRUN_YIELD, out);
 }
