@@ -1,7 +1,9 @@
 /* The orders in which launchers start ranks when nobody maps. They go by the allocation's list of
  * hosts, and know nothing of switches. */
+#include "core/base/members.h"
 #include "core/base/memory.h"
 #include "core/machine/levels.h"
+#include "core/map/strategies.h"
 #include "core/place/load.h"
 
 int32_t *hosts_by_order(const struct machine *machine) {
@@ -30,13 +32,16 @@ static int list_slots(const struct plan *plan, int32_t count, int32_t *slot, str
 }
 
 int plan_block_order(const struct plan *plan, int32_t *slot, struct error *err) {
-    return list_slots(plan, plan->ranks, slot, err);
+    if (!plan->tailored) return list_slots(plan, plan->ranks, slot, err);
+    for (int32_t v = 0; v < plan->ranks; v++) slot[v] = plan->tailored[v].default_slot;
+    return 0;
 }
 
 int plan_default_order(const struct plan *plan, const struct graph *graph, int32_t *slot,
                        struct error *err) {
     if (plan_block_order(plan, slot, err) < 0) return -1;
-    return plan->shared && graph->load_count ? load_balance(plan, graph, slot, err) : 0;
+    const bool by_load = plan->shared && graph->load_count && !plan->tailored;
+    return by_load ? load_balance(plan, graph, slot, err) : 0;
 }
 
 int plan_run_baseline(const struct plan *plan, const struct strategy *strategy,
@@ -59,11 +64,32 @@ int plan_run_baseline(const struct plan *plan, const struct strategy *strategy,
     return rc;
 }
 
+int plan_baseline_cores(const struct plan *plan, const struct strategy *strategy,
+                        const struct graph *graph, int32_t *core, struct error *err) {
+    static const struct strategy packed = {.run = map_packed, .baseline = true};
+    const struct map_problem problem = {.graph = graph, .search.threads = 1};
+    struct plan own = {0};
+    int32_t *slot = core;
+    int rc;
+    if (plan->tailored) {
+        rc = plan_build(plan->machine, &plan->constraints, plan->ranks, NULL, &own, err);
+        if (rc == 0) rc = plan_place(&own, strategy ? strategy : &packed, &problem, slot, err);
+        plan = &own;
+    } else {
+        rc = strategy ? plan_map(plan, strategy, &problem, slot, err)
+                      : plan_default_order(plan, graph, slot, err);
+    }
+    for (int32_t v = 0; v < graph->n && rc == 0; v++) core[v] = plan->bindings[slot[v]].core;
+    plan_free(&own);
+    return rc;
+}
+
 /* Deals the cores of one host, or its hardware threads, to ranks: a package for each in turn. */
 struct dealer {
     const struct host_kind *kind;
     bool per_thread;
     const int32_t *first; /* offsets of the packages' cores */
+    int32_t whole[2];     /* those of a host that is one package */
     int32_t packages, turn;
     int32_t *next;  /* by package: its first core that may have something left */
     int32_t *taken; /* by core */
@@ -113,6 +139,19 @@ static const struct level *find_packages(const struct tree *tree) {
     return NULL;
 }
 
+static void deal_host(const struct plan *plan, const struct host *host, const int32_t *ranks,
+                      int32_t count, struct dealer *dealer, int32_t *core) {
+    dealer->kind = &plan->machine->kinds[host->kind];
+    const struct level *packages = find_packages(&dealer->kind->tree);
+    dealer->whole[1] = dealer->kind->core_count;
+    dealer->first = packages ? packages->first : dealer->whole;
+    dealer->packages = packages ? packages->count : 1;
+    dealer->turn = 0;
+    dealer_refill(dealer);
+    for (int32_t i = 0; i < count; i++)
+        core[ranks[i]] = host->first_core + deal_rank(dealer, plan_cores_of(plan, ranks[i]));
+}
+
 int plan_cyclic_order(const struct plan *plan, int32_t *core, struct error *err) {
     const struct machine *machine = plan->machine;
     int32_t most = 0;
@@ -121,22 +160,15 @@ int plan_cyclic_order(const struct plan *plan, int32_t *core, struct error *err)
     struct dealer dealer = {.per_thread = plan->constraints.per_thread,
                             .next = array_new(most, sizeof *dealer.next),
                             .taken = array_new(most, sizeof *dealer.taken)};
-    int32_t *slot = core;
-    const int rc =
-        dealer.next && dealer.taken ? plan_block_order(plan, slot, err) : error_memory(err);
-    for (int32_t v = 0; v < plan->ranks && rc == 0;) {
-        const int32_t h = plan_host_of(plan, slot[v]);
-        const struct host *host = &machine->hosts[h];
-        dealer.kind = &machine->kinds[host->kind];
-        const struct level *packages = find_packages(&dealer.kind->tree);
-        const int32_t whole[] = {0, dealer.kind->core_count};
-        dealer.first = packages ? packages->first : whole;
-        dealer.packages = packages ? packages->count : 1;
-        dealer.turn = 0;
-        dealer_refill(&dealer);
-        for (; v < plan->ranks && plan_host_of(plan, slot[v]) == h; v++)
-            core[v] = host->first_core + deal_rank(&dealer, plan->constraints.cores_per_rank);
-    }
+    struct members by_host = {0};
+    int rc = dealer.next && dealer.taken ? plan_block_order(plan, core, err) : error_memory(err);
+    for (int32_t v = 0; v < plan->ranks && rc == 0; v++) core[v] = plan_host_of(plan, core[v]);
+    if (rc == 0) rc = members_build(core, plan->ranks, machine->host_count, &by_host, err);
+    for (int32_t h = 0; h < machine->host_count && rc == 0; h++)
+        if (members_count(&by_host, h))
+            deal_host(plan, &machine->hosts[h], by_host.vertex + by_host.first[h],
+                      members_count(&by_host, h), &dealer, core);
+    members_free(&by_host);
     free(dealer.next);
     free(dealer.taken);
     return rc;

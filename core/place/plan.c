@@ -1,6 +1,7 @@
 #include "core/place/plan.h"
 
 #include "core/base/memory.h"
+#include "core/place/needs/place.h"
 #include "core/place/quota.h"
 
 /* The bindings of one host, kept for the next in case it is alike. */
@@ -101,7 +102,7 @@ static int32_t choose_bindings(struct plan *plan, const struct quota *quota, str
     return reorder && sort_bindings(plan, count, err) < 0 ? -1 : count;
 }
 
-static int build_tree(struct plan *plan, int32_t count, struct error *err) {
+int plan_build_tree(struct plan *plan, int32_t count, struct error *err) {
     int32_t *cores = array_new(count, sizeof *cores), hosts = 0;
     if (!cores) return error_memory(err);
     for (int32_t s = 0; s < count; s++) {
@@ -119,11 +120,14 @@ static int build_tree(struct plan *plan, int32_t count, struct error *err) {
 
 static void note_slow_cores(const struct plan *plan, const struct notes *notes) {
     int32_t fast = 0;
-    for (int32_t s = 0; s < plan->tree.leaves && fast < plan->ranks; s++) {
+    for (int32_t k = 0; k < plan->tree.leaves && fast < plan->ranks; k++) {
+        /* A plan with needs begins with one slot for each rank. */
+        const int32_t s = plan->tailored ? plan->tailored[k].default_slot : k;
+        const int32_t width = plan_cores_of(plan, k);
         const struct host *host = &plan->machine->hosts[plan_host_of(plan, s)];
         const struct core *cores = plan->machine->kinds[host->kind].cores;
         bool slow = false;
-        for (int32_t i = 0; i < plan->constraints.cores_per_rank; i++)
+        for (int32_t i = 0; i < width; i++)
             slow |= cores[plan->cores[plan->bindings[s].cores + i]].speed > 0;
         fast += !slow;
     }
@@ -132,15 +136,19 @@ static void note_slow_cores(const struct plan *plan, const struct notes *notes) 
              plan->ranks - fast, plan->ranks);
 }
 
+static int plan_like_ranks(struct plan *plan, struct error *err) {
+    struct quota quota;
+    const int32_t count =
+        quota_build(plan, &quota, err) < 0 ? -1 : choose_bindings(plan, &quota, err);
+    plan->shared = quota.copies > 1;
+    quota_free(&quota);
+    return count < 0 ? -1 : plan_build_tree(plan, count, err);
+}
+
 int plan_build(const struct machine *machine, const struct constraints *constraints, int32_t ranks,
                const struct notes *notes, struct plan *out, struct error *err) {
     struct plan plan = {.machine = machine, .constraints = *constraints, .ranks = ranks};
-    struct quota quota;
-    const int32_t count =
-        quota_build(&plan, &quota, err) < 0 ? -1 : choose_bindings(&plan, &quota, err);
-    plan.shared = quota.copies > 1;
-    quota_free(&quota);
-    if (count < 0 || build_tree(&plan, count, err) < 0) {
+    if ((constraints->needs.count ? needs_plan : plan_like_ranks)(&plan, err) < 0) {
         plan_free(&plan);
         return -1;
     }
@@ -153,4 +161,11 @@ void plan_free(struct plan *plan) {
     tree_free(&plan->tree);
     free(plan->bindings);
     free(plan->cores);
+    free(plan->tailored);
+}
+
+int plan_place(struct plan *plan, const struct strategy *strategy,
+               const struct map_problem *problem, int32_t *slot, struct error *err) {
+    if (plan->tailored) return needs_map(plan, strategy, problem, slot, err);
+    return plan_map(plan, strategy, problem, slot, err);
 }

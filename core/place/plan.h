@@ -6,6 +6,12 @@
 #include "core/map/map.h"
 #include "core/place/bindings.h"
 
+/* A rank of a job with needs. */
+struct tailored {
+    int32_t cores, gpus;
+    int32_t default_slot;
+};
+
 /* Borrows the machine and owns the rest; {0} may be freed. */
 struct plan {
     const struct machine *machine;
@@ -15,13 +21,24 @@ struct plan {
     int host_level;           /* of `tree`, as in struct map_problem */
     struct binding *bindings; /* one per slot, by ascending core */
     bool shared;              /* some bindings are on the same CPUs */
-    int32_t *cores;           /* runs of cores_per_rank ascending logical cores */
+    int32_t *cores;           /* a run of ascending logical cores for each binding */
+
+    /* By rank; NULL without needs. With them, each slot is cut for one rank, and its run of cores
+     * is followed by one of GPUs. The slots of different mappings overlap. */
+    struct tailored *tailored;
 };
 
 /* Fails with the numbers that clash when the ranks do not fit. */
 int plan_build(const struct machine *machine, const struct constraints *constraints, int32_t ranks,
                const struct notes *notes, struct plan *out, struct error *err);
 void plan_free(struct plan *plan);
+
+/* For those who fill in a plan's `count` bindings themselves: sets `tree` and `host_level`. */
+int plan_build_tree(struct plan *plan, int32_t count, struct error *err);
+
+static inline int32_t plan_cores_of(const struct plan *plan, int32_t rank) {
+    return plan->tailored ? plan->tailored[rank].cores : plan->constraints.cores_per_rank;
+}
 
 static inline int32_t plan_host_of(const struct plan *plan, int32_t slot) {
     return machine_host_of(plan->machine, plan->bindings[slot].core);
@@ -54,8 +71,16 @@ int plan_default_order(const struct plan *plan, const struct graph *graph, int32
 /* Runs a baseline strategy over the hosts in the allocation's order. */
 int plan_run_baseline(const struct plan *plan, const struct strategy *strategy,
                       const struct map_problem *problem, int32_t *slot, struct error *err);
-/* The plan stands in for the problem's `tree` and `host_level`. */
+/* The plan stands in for the problem's `tree` and `host_level`. It must have no needs. */
 int plan_map(const struct plan *plan, const struct strategy *strategy,
              const struct map_problem *problem, int32_t *slot, struct error *err);
+/* The same for any plan. One with needs gets new slots, and the old numbers mean nothing. */
+int plan_place(struct plan *plan, const struct strategy *strategy,
+               const struct map_problem *problem, int32_t *slot, struct error *err);
+
+/* Where a baseline strategy puts the ranks of any plan, as leaves of the machine's tree. NULL
+ * stands for the default order. */
+int plan_baseline_cores(const struct plan *plan, const struct strategy *strategy,
+                        const struct graph *graph, int32_t *core, struct error *err);
 
 #endif

@@ -19,6 +19,19 @@ static void write_numbers(FILE *out, const char *key, struct id_list numbers) {
     fputc(']', out);
 }
 
+/* "gpu" is the first, and "gpus" is there only for a rank with several. */
+static void write_gpus(FILE *out, const struct placement *placement, int32_t rank) {
+    const struct gpu *all = placement_kind(placement, rank)->gpus;
+    const struct id_list gpus = placement_gpus(placement, rank);
+    if (!gpus.count) return;
+    fprintf(out, ", \"gpu\": %d, \"gpu_vendor\": \"%s\"", all[*gpus.items].number,
+            gpu_vendor_name(all[*gpus.items].vendor));
+    if (gpus.count == 1) return;
+    for (int32_t i = 0; i < gpus.count; i++)
+        fprintf(out, "%s%d", i ? ", " : ", \"gpus\": [", all[gpus.items[i]].number);
+    fputc(']', out);
+}
+
 static int write_json(FILE *out, const struct placement *placement, struct error *err) {
     (void)err;
     fprintf(out,
@@ -31,11 +44,7 @@ static int write_json(FILE *out, const struct placement *placement, struct error
                 placement_host(placement, v)->name);
         write_numbers(out, "cores", placement_cores(placement, v));
         write_numbers(out, "cpus", placement_cpus(placement, v));
-        const int gpu = placement_binding(placement, v)->gpu;
-        if (gpu >= 0)
-            fprintf(out, ", \"gpu\": %d, \"gpu_vendor\": \"%s\"",
-                    placement_kind(placement, v)->gpus[gpu].number,
-                    gpu_vendor_name(placement_kind(placement, v)->gpus[gpu].vendor));
+        write_gpus(out, placement, v);
         fputc('}', out);
     }
     fputs("\n]}\n", out);

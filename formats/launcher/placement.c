@@ -25,7 +25,17 @@ void placement_free(struct placement *placement) {
 struct id_list placement_cores(const struct placement *placement, int32_t rank) {
     const struct plan *plan = placement->plan;
     return (struct id_list){plan->cores + placement_binding(placement, rank)->cores,
-                            plan->constraints.cores_per_rank};
+                            plan_cores_of(plan, rank)};
+}
+
+struct id_list placement_gpus(const struct placement *placement, int32_t rank) {
+    const struct tailored *tailored = placement->plan->tailored;
+    if (tailored) {
+        const struct id_list cores = placement_cores(placement, rank);
+        return (struct id_list){cores.items + cores.count, tailored[rank].gpus};
+    }
+    placement->numbers[0] = placement_binding(placement, rank)->gpu;
+    return (struct id_list){placement->numbers, placement->numbers[0] >= 0};
 }
 
 struct id_list placement_cpus(const struct placement *placement, int32_t rank) {

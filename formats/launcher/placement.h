@@ -45,6 +45,9 @@ struct id_list {
 struct id_list placement_cores(const struct placement *placement, int32_t rank);
 struct id_list placement_cpus(const struct placement *placement, int32_t rank);
 
+/* Its GPUs, as indices into those of its kind of host. */
+struct id_list placement_gpus(const struct placement *placement, int32_t rank);
+
 /* As in "0-3,8". */
 const char *placement_ranges(const struct placement *placement, struct id_list numbers,
                              char separator);

@@ -1,32 +1,40 @@
 #include "formats/launcher/table.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "formats/launcher/formats.h"
 #include "formats/launcher/identities.h"
 #include "formats/launcher/mapping.h"
+#include "formats/launcher/setting.h"
 
-#define SIGNATURE "# mapctl table "
 #define RANK_COUNT "# ranks "
-enum { VERSION = 1, SKIP_BYTES = 1 << 14 };
+enum { SKIP_BYTES = 1 << 14 };
+
+static void write_row(FILE *out, const struct placement *placement, int32_t rank) {
+    fprintf(out, "%d %s %s ", rank, placement_host(placement, rank)->name,
+            placement_ranges(placement, placement_cores(placement, rank), ','));
+    fputs(placement_ranges(placement, placement_cpus(placement, rank), ','), out);
+    const struct gpu *all = placement_kind(placement, rank)->gpus;
+    const struct id_list gpus = placement_gpus(placement, rank);
+    if (gpus.count) fprintf(out, " %s", gpu_vendor_name(all[*gpus.items].vendor));
+    for (int32_t i = 0; i < gpus.count; i++)
+        fprintf(out, "%c%d", i ? ',' : ':', all[gpus.items[i]].number);
+    fputc('\n', out);
+}
 
 static int write_table(FILE *out, const struct placement *placement, struct error *err) {
-    (void)err;
     const struct plan *plan = placement->plan;
-    fprintf(out, SIGNATURE "%d\n" RANK_COUNT "%d\n# RANK HOST CORES CPUS%s\n", VERSION, plan->ranks,
-            plan->constraints.gpus ? " GPU" : "");
-    if (plan->constraints.gpus) identities_write(out, plan->machine);
-    for (int32_t v = 0; v < plan->ranks && !ferror(out); v++) {
-        fprintf(out, "%d %s %s ", v, placement_host(placement, v)->name,
-                placement_ranges(placement, placement_cores(placement, v), ','));
-        fputs(placement_ranges(placement, placement_cpus(placement, v), ','), out);
-        const int gpu = placement_binding(placement, v)->gpu;
-        if (gpu >= 0)
-            fprintf(out, " %s:%d", gpu_vendor_name(placement_kind(placement, v)->gpus[gpu].vendor),
-                    placement_kind(placement, v)->gpus[gpu].number);
-        fputc('\n', out);
-    }
+    const bool gpus = constraints_want_gpus(&plan->constraints);
+    char *machine = setting_machine(plan->machine, err);
+    if (!machine) return -1;
+    fprintf(out, TABLE_SIGNATURE "%d\n" RANK_COUNT "%d\n", TABLE_VERSION, plan->ranks);
+    setting_write(out, &plan->constraints, machine);
+    free(machine);
+    if (gpus) identities_write(out, plan->machine);
+    fprintf(out, "# RANK HOST CORES CPUS%s\n", gpus ? " GPU" : "");
+    for (int32_t v = 0; v < plan->ranks && !ferror(out); v++) write_row(out, placement, v);
     return 0;
 }
 
@@ -39,13 +47,14 @@ static int read_comment(struct rank_table *table, struct error *err) {
         in->rest.at += sizeof RANK_COUNT - 1;
         return lines_integer(in, "the number of ranks", 1, MAX_VERTICES, &table->declared, err);
     }
-    if (!span_starts(in->rest, SIGNATURE)) return 0;
-    in->rest.at += sizeof SIGNATURE - 1;
+    if (!span_starts(in->rest, TABLE_SIGNATURE)) return 0;
+    in->rest.at += sizeof TABLE_SIGNATURE - 1;
     table->versioned = true;
     if (lines_integer(in, "the table's version", 0, INT64_MAX, &version, err) < 0) return -1;
-    if (version == VERSION) return 0;
+    if (version >= 1 && version <= TABLE_VERSION) return 0;
     return lines_error(in, err, "use the mapctl that wrote it",
-                       "the table has version %" PRId64 ", not %d", version, VERSION);
+                       "the table has version %" PRId64 "; this reads 1 to %d", version,
+                       TABLE_VERSION);
 }
 
 static int check_whole(const struct rank_table *table, struct error *err) {

@@ -6,6 +6,9 @@
 
 #include "formats/text/lines.h"
 
+#define TABLE_SIGNATURE "# mapctl table "
+enum { TABLE_VERSION = 2 };
+
 /* Start with {.in = in}. */
 struct rank_table {
     struct lines *in;

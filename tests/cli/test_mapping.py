@@ -4,12 +4,13 @@ import gzip
 import json
 
 from harness import ROOT
-from placements import TWO_HOSTS, MapCase
+from placements import GPU_NODE, TWO_HOSTS, MapCase, printed_costs
 
 # Each pair that is on one host leaves its own digit in the cost.
 EDGES = "0 1 1\n0 2 10\n0 3 100\n1 2 1000\n1 3 10000\n2 3 100000\n"
 CROSSED_COST = 212212
 TABLE = (ROOT / "tests/samples/table-1.map").read_text()
+SECOND = (ROOT / "tests/samples/table-2.map").read_text()
 JSON = (ROOT / "tests/samples/mapping-1.json").read_text()
 RANKFILE = "rank 0=a slot=1\nrank 1=b slot=0\nrank 2=a slot=0\nrank 3=b slot=1\n"
 MACHINE = (*TWO_HOSTS, "--distances", "2:1")
@@ -25,7 +26,7 @@ class Mappings(MapCase):
         return json.loads(done.stdout)["cost"]
 
     def test_one_placement_in_every_format(self):
-        for text in (TABLE, JSON, RANKFILE, "1\n2\n0\n3\n", "2,0,1,3\n"):
+        for text in (TABLE, SECOND, JSON, RANKFILE, "1\n2\n0\n3\n", "2,0,1,3\n"):
             for saved in (text, "\ufeff\n" + text.replace("\n", " \r\n\r\n")):
                 self.assertEqual(self.cost(saved), CROSSED_COST, saved)
             self.assertEqual(self.cost(gzip.compress(text.encode())), CROSSED_COST)
@@ -66,7 +67,7 @@ class Mappings(MapCase):
             ("0,1,2,3\n0\n", "rank 0 is placed twice"),
             ("0-9999999\n", "more than 4"),
             ("0,1\n2,x\n", "mapping:2:"),
-            (TABLE.replace("table 1", "table 2"), "version 2"),
+            (TABLE.replace("table 1", "table 3"), "version 3"),
             (TABLE.replace("b 0 0 amd:2", "b 0"), ("mapping:5:", "RANK HOST CORES CPUS")),
             (TABLE.replace("b 0 0", "b 0- 0"), ("mapping:5:", "'0-'")),
             (RANKFILE.replace("1=b", "1=c"), ("mapping:2:", "'c'", "--hosts")),
@@ -81,3 +82,81 @@ class Mappings(MapCase):
             ("{}", "version"),
         ):
             self.refused(*self.words(text), *MACHINE, saying=saying)
+
+
+class Remembered(MapCase):
+    """What a table says of its machine and constraints."""
+
+    def scores(self, *words, **more):
+        return self.mapctl("eval", "g.edges", "--format", "json", *words, **more).stdout
+
+    def test_eval_needs_no_other_option(self):
+        self.write("t.conf", "SwitchName=l Nodes=a,c\nSwitchName=r Nodes=b,d\n")
+        switched = "--topology", "pack:2 core:2 pu:2", "--network", "t.conf", "--hosts", "d,a,b,c"
+        job = {"SLURM_JOB_NODELIST": "a,b", "SLURM_TASKS_PER_NODE": "3,1"}
+        for options, env in (
+            (("--hierarchy", "3:2", "--distances", "7.5:1", "--fill", "spread"), {}),
+            ((*switched, "--cores-per-rank", 2, "--keep-free", 0), {}),
+            ((*switched, "--rank-per-thread", "--ranks-per-host", 3, "--keep-hosts"), {}),
+            ((*switched, "--need", "0,3:cores=3", "--need", "1:alone,host=b"), {}),
+            (("--topology", GPU_NODE, "--nodes", 2, "--gpus", "--need=1:gpus=2"), {}),
+            (("--hierarchy", 2, "--oversubscribe"), {}),
+            (("--hierarchy", 1, "--network", "torus:3x2", "--bandwidth=1G", "--latency=1us"), {}),
+            (("--hierarchy", 4), job | {"SLURM_MEM_PER_NODE": "900"}),
+        ):
+            done = self.map(EDGES, *options, "-o", "job.map", env=env)
+            told = self.scores("--mapping", "job.map", *options, env=env)
+            self.assertEqual(self.scores("--mapping", "job.map"), told, options)
+            other_job = {"SLURM_JOB_NODELIST": "x[1-9]"}
+            self.assertEqual(self.scores("--mapping", "job.map", env=other_job), told, options)
+            costs = json.loads(told)["cost"], json.loads(told)["default_cost"]
+            self.assertEqual(costs, printed_costs(done), options)
+
+    def cost(self, *words, **more):
+        return json.loads(self.scores(*words, **more))["cost"]
+
+    def test_the_sample_however_it_comes(self):
+        self.write("g.edges", EDGES)
+        for saved in (
+            SECOND,
+            "\ufeff" + SECOND.replace("\n", " \r\n"),
+            gzip.compress(SECOND.encode()),
+        ):
+            self.assertEqual(self.cost("--mapping", self.write("t", saved)), CROSSED_COST)
+        self.assertEqual(self.cost("--mapping", "-", stdin=SECOND), CROSSED_COST)
+        both = "--mapping", self.write("rf", RANKFILE), "--mapping", "t"
+        self.assertEqual(self.cost(*both), CROSSED_COST)
+
+    def test_options_amend_it_and_a_machine_replaces_it(self):
+        self.write("g.edges", EDGES)
+        table = "--mapping", self.write("t", SECOND)
+        self.assertEqual(self.cost(*table, "--distances", "4:2"), 2 * CROSSED_COST)
+        self.assertEqual(self.cost(*table, *MACHINE), CROSSED_COST)
+        self.refused("eval", "g.edges", *table, "--ranks-per-host", 1, saying="only 2")
+
+    def test_another_machine_is_said(self):
+        self.map(EDGES, *TWO_HOSTS, "-o", "other")
+        self.write("t", SECOND)
+        done = self.mapctl("eval", "g.edges", "--mapping=t", "--mapping=other")
+        self.assertIn("other was made for another machine", done.stderr)
+        done = self.mapctl("eval", "g.edges", "--mapping=t", "--mapping=t")
+        self.assertNotIn("warning", done.stderr)
+
+    def test_in_a_table_of_version_1_such_lines_are_comments(self):
+        self.write("g.edges", EDGES)
+        self.write("t", TABLE.replace("# RANK", "# option of mine\n# machine room 2\n# RANK"))
+        here = {"HWLOC_SYNTHETIC": "core:4 pu:1"}
+        self.refused("eval", "g.edges", "--mapping=t", env=here, saying="'a' is not among")
+
+    def test_faults_name_the_tables_line(self):
+        self.write("g.edges", EDGES)
+        lines = SECOND.splitlines()
+        for old, new in (
+            ("option gpus", "option gpus 2"),
+            ("ranks-per-host 2", "ranks-per-host"),
+            (":cores=1", ":cores=x"),
+            ("machine distances", "machine distance"),
+        ):
+            number = 1 + next(i for i, line in enumerate(lines) if old in line)
+            self.write("t", SECOND.replace(old, new))
+            self.refused("eval", "g.edges", "--mapping=t", saying=f"t:{number}:")

@@ -1,11 +1,24 @@
 /* The target that reads where ranks go: mappings, and lists of clusters. */
 #include "formats/launcher/mapping.h"
+#include "formats/launcher/setting.h"
 #include "formats/launcher/table.h"
 #include "formats/partition/parts.h"
 #include "formats/probe/load.h"
 #include "tests/fuzz/targets.h"
 
 enum { RANKS = 4 };
+
+/* The constraints that a table remembers give a plan or a refusal. Its machine is a YAML cluster,
+ * which has a target of its own. */
+static void plan_by_setting(struct lines *in, const struct machine *machine) {
+    struct setting setting;
+    struct plan plan = {0};
+    struct error err;
+    if (setting_read(in, &setting, &err) == 0)
+        plan_build(machine, &setting.constraints, RANKS, NULL, &plan, &err);
+    plan_free(&plan);
+    setting_free(&setting);
+}
 
 /* On two hosts of two packages of two cores. */
 static int read_mapping(struct lines *in, struct choice choice, struct error *err) {
@@ -17,6 +30,7 @@ static int read_mapping(struct lines *in, struct choice choice, struct error *er
     struct plan plan;
     assert(machine_load(&request, NULL, &machine, err) == 0);
     assert(plan_build(&machine, &constraints, RANKS, NULL, &plan, err) == 0);
+    plan_by_setting(in, &machine);
     int32_t core[RANKS];
     const size_t format = mapping_format_name(choice.variant & 7) ? choice.variant & 7 : 0;
     const int rc = mapping_read(in, format, &plan, core, err);

@@ -69,7 +69,8 @@ static void test_written_hostlists_read_back(void **state) {
             if (rng_below(&rng, 6) == 0) stem = rng_below(&rng, COUNT_OF(stems));
             if (rng_below(&rng, 6) == 0) width = rng_below(&rng, 4);
             if (rng_below(&rng, 6) == 0) number = rng_below(&rng, 110);
-            snprintf(text, sizeof text, "%.20s%0*d", stems[stem], width % 4, number);
+            const int length = snprintf(text, sizeof text, "%s%0*d", stems[stem], width, number);
+            assert_in_range(length, 1, sizeof text - 1);
             assert_true(names_add(&names, text, &err) >= 0);
         }
         FILE *out = open_text(text);
