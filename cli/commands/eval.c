@@ -97,13 +97,10 @@ static const char *mapping_name(const struct call *call, int index) {
     return is_standard_stream(path) ? "stdin" : path;
 }
 
-static int read_mapping(const struct call *call, int index, const struct plan *plan, int32_t *core,
-                        struct error *err) {
-    struct lines in;
-    if (lines_open(&in, call_nth(call, "mapping", index), err) < 0) return -1;
-    int rc = mapping_read(&in, call_choice(call, "mapping-format"), plan, core, err);
-    lines_close(&in);
-    const char *name = mapping_name(call, index);
+static int read_mapping(const struct call *call, struct lines *in, const struct plan *plan,
+                        int32_t *core, struct error *err) {
+    int rc = mapping_read(in, call_choice(call, "mapping-format"), plan, core, err);
+    const char *name = in->path;
     for (const char *c = name; *c && rc == 0; c++)
         if (iscntrl((unsigned char)*c))
             rc = error_at(err, name, 0, "rename the file",
@@ -113,14 +110,14 @@ static int read_mapping(const struct call *call, int index, const struct plan *p
 
 /* Reads the mappings one after another into *cores, which is for free() either way. */
 static int read_mappings(const struct evaluation *eval, const struct constraints *constraints,
-                         int given, int32_t **cores, struct error *err) {
+                         struct lines *files, int given, int32_t **cores, struct error *err) {
     const int32_t ranks = eval->graph.input.graph.n;
     struct plan plan = {0};
     *cores = array_new((size_t)given * ranks, sizeof **cores);
     int rc = *cores ? plan_build(&eval->machine.machine, constraints, ranks, NULL, &plan, err)
                     : error_memory(err);
     for (int i = 0; i < given && rc == 0; i++)
-        rc = read_mapping(eval->call, i, &plan, *cores + (size_t)i * ranks, err);
+        rc = read_mapping(eval->call, &files[i], &plan, *cores + (size_t)i * ranks, err);
     plan_free(&plan);
     return rc;
 }
@@ -133,11 +130,18 @@ static int score_mappings(struct evaluation *eval, struct error *err) {
     int given = 0;
     while (call_nth(call, "mapping", given)) given++;
     int32_t *cores = NULL;
-    int rc = call_constraints(call, &eval->machine.machine, &options.constraints, err);
+    struct lines *files = array_new(given, sizeof *files);
+    int rc = files ? 0 : error_memory(err);
+    for (int i = 0; i < given && rc == 0; i++)
+        rc = lines_open(&files[i], call_nth(call, "mapping", i), err);
+    if (rc == 0)
+        rc = call_recall(call, files, given, &eval->machine.machine, &options.constraints, err);
     if (rc == 0)
         rc = call_fit_job(call, eval->graph.input.graph.n, &options.constraints,
                           &eval->machine.machine, err);
-    if (rc == 0) rc = read_mappings(eval, &options.constraints, given, &cores, err);
+    if (rc == 0) rc = read_mappings(eval, &options.constraints, files, given, &cores, err);
+    for (int i = 0; files && i < given; i++) lines_close(&files[i]);
+    free(files);
     if (rc == 0) {
         mapctl_error error;
         eval->scores = mapctl_score(&eval->graph, &eval->machine, cores, given, &options, &error);
@@ -146,6 +150,7 @@ static int score_mappings(struct evaluation *eval, struct error *err) {
     for (int i = 0; i < given && rc == 0; i++)
         eval->scores->comparison.scores[i].name = mapping_name(call, i);
     free(cores);
+    needs_free(&options.constraints.needs);
     return rc;
 }
 

@@ -30,19 +30,18 @@ static int count_gain(const struct call *call, struct mapped *mapped, struct err
 int call_map(const struct call *call, struct mapping_wishes wishes, struct mapped *out,
              struct error *err) {
     *out = (struct mapped){0};
-    struct constraints constraints;
-    if (call_constraints(call, &out->machine.machine, &constraints, err) < 0) return -1;
-    constraints.block_slots = wishes.block_slots;
+    struct constraints *constraints = &out->constraints;
+    if (call_constraints(call, &out->machine.machine, constraints, err) < 0) return -1;
+    constraints->block_slots = wishes.block_slots;
     if (input_read(call, call->operands[0], INPUT_GRAPH, &out->graph.input, err) < 0) return -1;
     if (wishes.adjust)
-        wishes.adjust(wishes.context, &out->machine.machine, out->graph.input.graph.n,
-                      &constraints);
-    if (call_fit_job(call, out->graph.input.graph.n, &constraints, &out->machine.machine, err) < 0)
+        wishes.adjust(wishes.context, &out->machine.machine, out->graph.input.graph.n, constraints);
+    if (call_fit_job(call, out->graph.input.graph.n, constraints, &out->machine.machine, err) < 0)
         return -1;
 
     struct progress progress;
     mapctl_options options = search_begin(call, &progress);
-    options.constraints = constraints;
+    options.constraints = *constraints;
     options.strategy = strategy_at(call_choice(call, "strategy"));
     options.objective = (enum objective)call_choice(call, "objective");
     options.objective_given = call_has(call, "objective");
@@ -94,4 +93,5 @@ void mapped_free(struct mapped *mapped) {
     mapctl_mapping_free(mapped->mapping);
     graph_input_free(&mapped->graph.input);
     machine_free(&mapped->machine.machine);
+    needs_free(&mapped->constraints.needs);
 }

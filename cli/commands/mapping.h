@@ -17,6 +17,7 @@ extern const struct option strategy_options[]; /* --strategy, --objective */
 struct mapped {
     mapctl_graph graph;
     mapctl_machine machine;
+    struct constraints constraints; /* owns the needs */
     mapctl_mapping *mapping;
     struct gain gain; /* zero if the costs were not wished for and the call is quiet */
 };

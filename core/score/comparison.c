@@ -24,7 +24,20 @@ static int widen_room(const struct tree *tree, const int32_t *cores, int32_t cou
     return 0;
 }
 
+/* The slots of ranks with needs show one packing of many, so every core counts. */
+static void room_of_cores(const struct plan *plan, int32_t *room) {
+    const struct tree *tree = &plan->machine->tree;
+    const bool one_each = !plan->shared && !plan->constraints.per_thread;
+    for (int l = 0; l < tree->depth; l++)
+        for (int32_t g = 0; g < tree->level[l].count; g++) {
+            const int32_t *first = &tree->level[l].first[g];
+            const int32_t most = one_each ? first[1] - first[0] : plan->ranks;
+            if (most > room[l]) room[l] = most;
+        }
+}
+
 static int room_of_bindings(const struct plan *plan, int32_t *room, struct error *err) {
+    if (plan->tailored) room_of_cores(plan, room);
     int32_t *cores = array_new(plan->tree.leaves, sizeof *cores);
     if (!cores) return error_memory(err);
     for (int32_t s = 0; s < plan->tree.leaves; s++) cores[s] = plan->bindings[s].core;
@@ -102,23 +115,23 @@ static int judge(struct comparison *comparison, const struct plan *plan, int thr
     comparison->in_bytes = weighs_bytes(comparison);
     if (cost_bound(graph, tree, room, threads, &comparison->bound, err) < 0) return -1;
     comparison->verdict = verdict_of(comparison);
+    /* Even under uniform traffic, it matters how ranks of different sizes fill the hosts. */
+    if (plan->tailored && comparison->verdict == VERDICT_UNIFORM)
+        comparison->verdict = VERDICT_NO_GAIN;
     return 0;
 }
 
 static int place_baselines(const struct plan *plan, const struct graph *graph,
                            struct score baselines[BASELINES], struct error *err) {
     static const struct strategy round_robin = {.run = map_round_robin, .baseline = true};
-    const struct map_problem problem = {.graph = graph, .search.threads = 1};
     baselines[BASELINE_DEFAULT].name =
         plan->constraints.fill == FILL_PACK ? "packed (default)" : "spread (default)";
     baselines[BASELINE_ROUND_ROBIN].name = "round-robin";
     baselines[BASELINE_CYCLIC].name = "cyclic (srun)";
-    if (plan_default_order(plan, graph, baselines[BASELINE_DEFAULT].core, err) < 0 ||
-        plan_map(plan, &round_robin, &problem, baselines[BASELINE_ROUND_ROBIN].core, err) < 0)
+    if (plan_baseline_cores(plan, NULL, graph, baselines[BASELINE_DEFAULT].core, err) < 0 ||
+        plan_baseline_cores(plan, &round_robin, graph, baselines[BASELINE_ROUND_ROBIN].core, err) <
+            0)
         return -1;
-    for (int b = 0; b < BASELINE_CYCLIC; b++)
-        for (int32_t v = 0; v < graph->n; v++)
-            baselines[b].core[v] = plan->bindings[baselines[b].core[v]].core;
     return plan_cyclic_order(plan, baselines[BASELINE_CYCLIC].core, err);
 }
 

@@ -23,7 +23,8 @@ static int map(const struct graph_input *input, const struct machine *machine,
                                         .cluster = input->cluster,
                                         .clusters = input->cluster_count,
                                         .notes = &options->notes};
-    if (plan_map(&out->plan, options->strategy, &problem, out->placement.slot, err) < 0) return -1;
+    if (plan_place(&out->plan, options->strategy, &problem, out->placement.slot, err) < 0)
+        return -1;
     out->core = array_new(ranks, sizeof *out->core);
     if (!out->core) return error_memory(err);
     for (int32_t v = 0; v < ranks; v++) out->core[v] = placement_binding(&out->placement, v)->core;

@@ -80,6 +80,7 @@ SEEDS = {
     "monitoring": [seed(MONITORING)],
     "mappings": [
         sample("tests/samples/table-1.map"),
+        sample("tests/samples/table-2.map"),
         sample("tests/samples/mapping-1.json"),
         seed("0 +n0 0-1 0-1\n1 +n1 0,1 0\n3 +n0 2-3 2(x2)\n2 +n1 2-3:1 3\n", flags=3),
         seed("7\n0\n3\n4\n"),
