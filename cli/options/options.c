@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "cli/commands/commands.h"
+#include "cli/options/suggestions.h"
 #include "core/base/memory.h"
 #include "core/base/suggest.h"
 
@@ -24,6 +25,13 @@ const struct option *command_option(const struct command *command, size_t index)
     return NULL;
 }
 
+bool command_has_option(const struct command *command, const char *name) {
+    const struct option *option;
+    for (size_t i = 0; (option = command_option(command, i)); i++)
+        if (strcmp(option->name, name) == 0) return true;
+    return false;
+}
+
 int name_find(name_list *names, const char *text, const char *what, struct error *err) {
     struct nearest nearest = {.typed = text};
     char all[400] = "";
@@ -34,7 +42,10 @@ int name_find(name_list *names, const char *text, const char *what, struct error
         snprintf(all + used, sizeof all - used, "%s%s", i ? ", " : "", names(i));
     }
     error_fill(err, true, NULL, 0, NULL, "unknown %s '%s'", what, text);
-    error_hint(err, "did you mean '%s'? Choose from %s", nearest.name, all);
+    if (is_slip_of(text, nearest.name))
+        error_hint(err, "did you mean '%s'? Choose from %s", nearest.name, all);
+    else
+        error_hint(err, "choose from %s", all);
     return -1;
 }
 
@@ -71,11 +82,10 @@ static const struct option *find_option(const struct command *command, const cha
     const size_t length = strcspn(name, "=");
     char typed[64];
     snprintf(typed, sizeof typed, "%.*s", (int)length, name);
-    struct nearest nearest = {.typed = typed};
     const struct option *option, *by_letter = NULL;
-    bool lacks_dash = false;
+    /* gpmetis's -objtype=vol is not -o with a file. */
+    bool lacks_dash = length > 1 && option_synonym(command, typed);
     for (size_t i = 0; (option = command_option(command, i)); i++) {
-        nearest_offer(&nearest, option->name);
         if (!is_long && option->letter == *name) by_letter = option;
         if (strcmp(option->name, typed) != 0) continue;
         lacks_dash = !is_long;
@@ -88,8 +98,7 @@ static const struct option *find_option(const struct command *command, const cha
         return by_letter;
     }
     error_fill(err, true, NULL, 0, NULL, "unknown option '%s'", word);
-    error_hint(err, "did you mean --%s? See '%s %s --help'", nearest.name, command_program(command),
-               command->name);
+    suggest_option(command, typed, err);
     return NULL;
 }
 
@@ -114,9 +123,13 @@ static int check_operands(const struct call *call, struct error *err) {
     char usage[200];
     snprintf(usage, sizeof usage, "usage: %s %s [OPTION]... %s", command_program(command),
              command->name, command->operands);
-    if (call->operand_count > command->max_operands)
-        return error_usage(err, usage, "unexpected argument '%s'",
-                           call->operands[command->max_operands]);
+    if (call->operand_count > command->max_operands) {
+        const char *extra = call->operands[command->max_operands];
+        if (command_has_option(command, "clusters") && *extra &&
+            !extra[strspn(extra, "0123456789")])
+            snprintf(usage, sizeof usage, "give the number of clusters as -k %s", extra);
+        return error_usage(err, usage, "unexpected argument '%s'", extra);
+    }
     if (call->operand_count < command->min_operands ||
         (command->takes_program && !(call->program && call->program[0])))
         return error_usage(err, usage, "%s needs %s", command->name, command->operands);
@@ -153,18 +166,11 @@ void call_free(struct call *call) {
     free(call->operands);
 }
 
-static bool has_option(const struct command *command, const char *name) {
-    const struct option *option;
-    for (size_t i = 0; (option = command_option(command, i)); i++)
-        if (strcmp(option->name, name) == 0) return true;
-    return false;
-}
-
 /* Code that commands share may ask for an option that only some of them have. */
 static void check_name(const struct call *call, const char *name) {
-    if (has_option(call->command, name)) return;
+    if (command_has_option(call->command, name)) return;
     for (size_t i = 0; command_at(i); i++)
-        if (has_option(command_at(i), name)) return;
+        if (command_has_option(command_at(i), name)) return;
     fprintf(stderr, "mapctl: internal error: no command has an option --%s\n", name);
     abort();
 }

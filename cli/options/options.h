@@ -72,6 +72,7 @@ struct call {
 
 /* The index-th option of a command, over all its tables; NULL past the last. */
 const struct option *command_option(const struct command *command, size_t index);
+bool command_has_option(const struct command *command, const char *name);
 
 /* `arguments` follow the command's name and end with NULL. Call call_free() either way. */
 int call_parse(const struct command *command, char **arguments, struct call *call,
