@@ -93,7 +93,7 @@ test-programs: all
 
 SHARE = $(DESTDIR)$(PREFIX)/share
 LIB = $(DESTDIR)$(LIBDIR)
-PAGES := $(notdir $(wildcard man/*.[135]))
+PAGES := $(notdir $(wildcard man/*.[1357]))
 BASH_COMPLETION = bash-completion/completions/mapctl
 ZSH_COMPLETION = zsh/site-functions/_mapctl
 
@@ -117,9 +117,7 @@ install: all $(BUILD)/completion.bash $(BUILD)/completion.zsh
 		'Libs: -L$(call escaped,$(LIBDIR)) $(RUN_PATH) -lmapctl' \
 		'Libs.private: $(LDFLAGS) $(ALL_LIBS) -pthread' > $(BUILD)/mapctl.pc
 	install -D -m 644 $(BUILD)/mapctl.pc "$(LIB)/pkgconfig/mapctl.pc"
-	install -D -m 644 -t "$(SHARE)/man/man1" man/*.1
-	install -D -m 644 -t "$(SHARE)/man/man3" man/*.3
-	install -D -m 644 -t "$(SHARE)/man/man5" man/*.5
+	for page in $(PAGES); do install -D -m 644 man/$$page "$(SHARE)/man/man$${page##*.}/$$page" || exit 1; done
 	install -D -m 644 -t "$(SHARE)/mapctl/data/examples" data/examples/*.*
 	install -D -m 644 -t "$(SHARE)/mapctl/data/machines" data/machines/*.*
 	install -D -m 644 $(BUILD)/completion.bash "$(SHARE)/$(BASH_COMPLETION)"
