@@ -40,13 +40,10 @@ struct run {
     int status; /* of the last launch, as waitpid() gives it */
 };
 
-static bool gives(const struct call *call, const char *name) { /* TODO until --need lands */
-    return strcmp(name, "need") != 0 && call_has(call, name);
-}
-
 /* The number at the front of a variable; 0 if there is none. */
 static int32_t count_in(const char *variable) {
-    const long count = getenv(variable) ? strtol(getenv(variable), NULL, 10) : 0;
+    const char *text = getenv(variable);
+    const long count = text ? strtol(text, NULL, 10) : 0;
     return count > 0 && count <= MAX_CORES ? (int32_t)count : 0;
 }
 
@@ -90,7 +87,8 @@ static void adjust(const void *context, const struct machine *machine, int32_t r
     /* These number their ranks host by host. */
     if (kind == LAUNCHER_TORCHRUN || (kind == LAUNCHER_SRUN && slurm_job_read(false).groups))
         asked->keep_hosts = true;
-    if (!call_has(job->call, "cores-per-rank") && !gives(job->call, "need") && !asked->per_thread)
+    if (!call_has(job->call, "cores-per-rank") && !call_has(job->call, "need") &&
+        !asked->per_thread)
         choose_width(job, machine, ranks, asked);
 }
 
@@ -144,7 +142,7 @@ static bool needs_binding(const struct job *job, const struct plan *plan) {
                                           "keep-free",     "gpus",          "rank-per-thread",
                                           "oversubscribe", "ranks-per-host"};
     for (size_t i = 0; i < COUNT_OF(options); i++)
-        if (gives(job->call, options[i])) return true;
+        if (call_has(job->call, options[i])) return true;
     const bool several = plan->machine->host_count > 1;
     if (several && (call_has(job->call, "topology") || call_has(job->call, "hierarchy")))
         return true;

@@ -49,7 +49,13 @@ static int load_own_host(const struct call *call, struct machine *out, struct er
     const struct own_name name = task_host_name();
     struct machine_request request = {.hosts = name.text, .find_gpus = true, .outside_job = true};
     gather_allow(&request, &call->notes);
-    return machine_load(&request, &call->notes, out, err);
+    if (machine_load(&request, &call->notes, out, err) < 0) return -1;
+    if (out->kinds[0].gpu_count && getenv("SLURM_STEP_ID") && !getenv("SLURM_GPUS_ON_NODE") &&
+        !getenv("SLURM_STEP_GPUS"))
+        note(&call->notes,
+             "Slurm granted the job no GPU on host '%s': assuming that no other job uses its %d",
+             name.text, out->kinds[0].gpu_count);
+    return 0;
 }
 
 static int run(const struct call *call, struct error *err) {

@@ -143,6 +143,15 @@ static int read_answers(const char *printed, const struct allocation *job,
     return 0;
 }
 
+/* The first warning that a host's mapctl has printed. */
+static void pass_on_warning(const char *printed, const struct notes *notes) {
+    static const char start[] = "mapctl: warning: ";
+    const char *warning = strstr(printed, start);
+    if (!warning) return;
+    warning += sizeof start - 1;
+    note(notes, "%.*s", (int)strcspn(warning, "\n"), warning);
+}
+
 static int gather(void *notes, const struct allocation *job, bool gpus, struct description *out,
                   struct error *err) {
     if (!is_live(job)) return 0;
@@ -153,6 +162,7 @@ static int gather(void *notes, const struct allocation *job, bool gpus, struct d
     if (rc == 0 && memory_file_open(&printed)) shell_ask(commands.text, printed.out);
     rc = memory_file_close(&printed, rc, err);
     if (rc == 0) rc = read_answers(printed.text, job, notes, out, err);
+    if (rc > 0 && gpus) pass_on_warning(printed.text, notes);
     out->gathered = rc > 0;
     free(commands.text);
     free(printed.text);

@@ -77,10 +77,9 @@ static int refuse(const struct gpu_grant *grant, const struct gpu *gpu, const st
                      grant->source ? grant->source : "nothing", grant->source ? granted : "it");
 }
 
-/* The GPUs to show, in order. A script under torchrun takes device LOCAL_RANK, modulo their count
- * if ranks share them. Any other program takes device 0. */
+/* Moves the rank's own GPUs to where its program looks. A script under torchrun takes device
+ * LOCAL_RANK, modulo their count if ranks share them. Any other program takes device 0. */
 static void arrange(const struct rank_gpus *gpus, const struct task *task, struct gpu_list *shown) {
-    *shown = gpus->peers.count ? gpus->peers : gpus->own;
     const int32_t own = gpus->own.count;
     const int64_t first = task->by_torchrun ? task->local_rank % shown->count * own : 0;
     for (int32_t g = 0; g < own; g++) {
@@ -97,14 +96,23 @@ int rank_gpus_show(const struct rank_gpus *gpus, const struct task *task, bool a
     if (!gpus->own.count) return 0;
     const enum gpu_vendor vendor = gpus->own.items[0].vendor;
     struct gpu_grant grant;
-    struct gpu_list shown;
     gpu_grant_read(vendor, true, &grant);
+    for (const struct gpu *gpu = gpus->own.items; gpu < gpus->own.items + gpus->own.count; gpu++)
+        if (!find_granted(&grant, gpu, gpus->identified, any_host))
+            return refuse(&grant, gpu, task, err);
+
+    /* A launcher that binds GPUs to tasks has hidden the peers, and they stay hidden. */
+    const struct gpu_list *wanted = gpus->peers.count ? &gpus->peers : &gpus->own;
+    struct gpu_list shown = {0};
+    for (const struct gpu *gpu = wanted->items; gpu < wanted->items + wanted->count; gpu++)
+        if (find_granted(&grant, gpu, gpus->identified, any_host))
+            shown.items[shown.count++] = *gpu;
     arrange(gpus, task, &shown);
+
     char names[MAX_GPUS * GPU_ID_BYTES + 1], *end = names;
     bool counted = false;
     for (const struct gpu *gpu = shown.items; gpu < shown.items + shown.count; gpu++) {
         const struct granted_gpu *granted = find_granted(&grant, gpu, gpus->identified, any_host);
-        if (!granted) return refuse(&grant, gpu, task, err);
         end += sprintf(end, "%s%s", end > names ? "," : "", granted->name);
         counted |= granted->index >= 0;
     }

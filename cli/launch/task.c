@@ -104,7 +104,7 @@ static bool was_set_below(const struct launcher *launcher, const struct ancestor
 static void keep_innermost(struct claims *claims) {
     struct ancestor ancestor = {.parent = getppid()};
     for (bool found = false; !found && ancestor_next(&ancestor);) {
-        bool named[LAUNCHERS], set[LAUNCHERS];
+        bool named[LAUNCHERS] = {0}, set[LAUNCHERS] = {0};
         for (int i = 0; i < claims->count; i++) {
             named[i] = is_daemon_of(claims->items[i].by, &ancestor);
             set[i] = was_set_below(claims->items[i].by, &ancestor);
@@ -115,10 +115,11 @@ static void keep_innermost(struct claims *claims) {
 }
 
 /* Where the processes do not tell: a scheduler that runs another number of tasks than a guest, or
- * does not say how many, has only started that guest, and so have the protocols that echo it. */
+ * does not say how many, has only started that guest. So has any scheduler around Hydra, which
+ * often runs one rank for each of its proxies. The protocols that echo the scheduler go with it. */
 static void drop_hosting_schedulers(struct claims *claims) {
     const struct claim *guest = &claims->items[0];
-    bool marked[LAUNCHERS];
+    bool marked[LAUNCHERS] = {0};
     for (int i = 0; i < claims->count; i++) marked[i] = true;
     for (int i = 1; i < claims->count && guest->by->role != SCHEDULER; i++) {
         const struct claim *outer = &claims->items[i];

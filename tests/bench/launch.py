@@ -1,9 +1,10 @@
-"""What `exec` adds to a rank's start, and what `map` takes around its search, as Markdown tables.
+"""What `run` and `exec` add to a launch, and what `map` takes around its search, in Markdown.
 
-Usage: python3 tests/bench/launch.py [MAPCTL]
+Usage: python3 tests/bench/launch.py [MAPCTL [exec | run | map]...]
 """
 
 import os
+import random
 import statistics
 import sys
 import tempfile
@@ -36,6 +37,32 @@ def exec_table():
         print(f"| {ranks:,} | {1000 * (wrapped - alone):.1f} |")
 
 
+def run_table():
+    """The launcher does nothing, so the time is all mapctl's."""
+    print("\n| 4,096 ranks on 32 hosts | seconds that `run` adds (median of 5) |\n|---|---|")
+    Path("srun").write_text("#!/bin/sh\n")
+    Path("srun").chmod(0o755)
+    machine = ("--hosts", "n[1-32]", "--topology", "pack:2 l3:8 core:8 pu:2")
+    rng = random.Random(1)
+    for name, pattern in (
+        ("stencil 16x16x16", "stencil --dims 16x16x16"),
+        ("pencil 64x64", "pencil --dims 64x64"),
+        ("training 8x8x64", "training --tensor 8 --pipeline 8 --data 64"),
+        ("allreduce", "allreduce --ranks 4096"),
+        ("irregular, 12 near neighbours", None),
+    ):
+        if pattern:
+            run(MAPCTL, "pattern", *pattern.split(), "-q", "-o", "run.graph")
+        else:
+            near = ((v, (v + rng.randint(1, 200)) % 4096) for v in range(4096) for _ in range(6))
+            Path("run.edges").write_text(
+                "".join(f"{a} {b} {rng.randint(1, 99)}\n" for a, b in near)
+            )
+            run(MAPCTL, "convert", "run.edges", "-q", "-o", "run.graph")
+        words = (MAPCTL, "run", "run.graph", *machine, "-q", "--launcher", "./srun", "--", "true")
+        print(f"| {name} | {statistics.median(run(*words)[0] for _ in range(5)):.2f} |")
+
+
 def map_table():
     print("\n| 1,048,576 ranks, `--strategy packed` | seconds | MB |\n|---|---|---|")
     run(MAPCTL, "pattern", "stencil", "--dims", "128x128x64", "-q", "-o", "million.graph")
@@ -52,5 +79,5 @@ def map_table():
 
 with tempfile.TemporaryDirectory() as folder:
     os.chdir(folder)
-    exec_table()
-    map_table()
+    for table in sys.argv[2:] or ("exec", "run", "map"):
+        {"exec": exec_table, "run": run_table, "map": map_table}[table]()

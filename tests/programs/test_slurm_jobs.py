@@ -48,6 +48,13 @@ class Launches:
         self.assertEqual(sorted(reports(done)), [("a", [1]), ("b", [0])])
         self.assertEqual(gpus(done), [("a", "3"), ("b", "0")])
 
+    def test_ranks_that_differ(self):
+        options = "--need 1:cores=2,gpus=2,host=a --need 2:gpus=1"
+        done, table = self.job_of(path(3), options, job="-w a,b -N2 -n4 --gres=gpu:2")
+        self.assertEqual((reports(done), reports(done)[1]), (promised(table), ("a", [0, 1])))
+        self.assertIn(("a", "0,1"), gpus(done))
+        self.assertIn(("b", table[2].gpu[-1]), gpus(done))
+
     def test_several_programs(self):
         self.program("other", 'echo "other $1"; exec ./app')
         done, table = self.job_of(CROSSED, program="-n 1 ./app : ./other x")
@@ -101,6 +108,22 @@ class Srun(Launches, SlurmCase):
         ):
             done = self.shell(script, job="-w a -n1 --gres=gpu:1")
             self.assertEqual((reports(done), gpus(done)), ([("a", [1])], [("a", "3")]))
+
+    def test_gpus_that_slurm_did_not_grant_are_taken_aloud(self):
+        self.write("g.edges", path(2))
+        done = self.shell(f"HWLOC_XMLFILE={GPU_NODE} mapctl map g.edges --gpus")
+        self.assertIn("Slurm granted the job no GPU", done.stderr)
+
+    def test_printed_commands_for_ranks_that_differ(self):
+        self.write("g.edges", path(3))
+        self.program("mpirun", f'{ON_LOOPBACK} exec {SYSTEM_MPI.mpirun} --allow-run-as-root "$@"')
+        script = "mapctl map g.edges --need 1:cores=2"
+        for form in ("slurm", "table", "hydra", "rankfile"):
+            done = self.shell(
+                f"{script} --format {form} -o job --script job.sh; sh job.sh ./app; {script} -o promised"
+            )
+            table = read_table((self.folder / "promised").read_text())
+            self.assertEqual((reports(done), table[1].cpus), (promised(table), [0, 1]), form)
 
     def test_a_table_from_outside_cannot_take_anothers_gpu(self):
         self.occupy("-w a -n1 --gres=gpu:3")
