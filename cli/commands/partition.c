@@ -6,6 +6,7 @@
 #include "cli/files/output.h"
 #include "cli/metis/child.h"
 #include "cli/options/clusters.h"
+#include "cli/options/device.h"
 #include "cli/options/machine.h"
 #include "cli/options/search.h"
 #include "core/base/memory.h"
@@ -39,6 +40,7 @@ struct job {
     struct graph graph; /* borrows the input's arrays, or `no_edges` */
     struct graph no_edges;
     int32_t *first_cut;
+    struct kmeans_device *device;
     mapctl_parts *parts;
     struct amount cost; /* on the machine, if there is one */
     struct partition_output output;
@@ -108,6 +110,7 @@ static int solve(struct job *job, struct error *err) {
     struct cluster_request *request = &job->request;
     const struct machine *machine = request->problem.tree ? &request->machine.machine : NULL;
     request->problem.rows = &job->input.entries;
+    request->problem.device = job->device;
     if (request->method->takes_first_cut && ask_metis(job, err) < 0) return -1;
     struct progress progress;
     mapctl_options options = search_begin(job->call, &progress);
@@ -182,6 +185,7 @@ static void summarise(const struct job *job) {
 static int run_partition(const struct call *call, struct error *err) {
     struct job job = {.call = call};
     int rc = read_options(&job, err);
+    if (rc == 0) rc = call_device(call, job.request.method, &job.device, err);
     if (rc == 0) rc = read_input(&job, err);
     if (rc == 0) rc = cluster_request_finish(call, &job.graph, &job.request, err);
     if (rc == 0) rc = solve(&job, err);
@@ -192,6 +196,7 @@ static int run_partition(const struct call *call, struct error *err) {
     graph_input_free(&job.input);
     cluster_request_free(&job.request);
     free(job.first_cut);
+    device_close(job.device);
     return rc;
 }
 
@@ -201,7 +206,7 @@ const struct command partition_command = {
     .summary = "Divide a graph into clusters with little traffic between them",
     .example = "mapctl partition mesh.graph -k 64 --format parts -o mesh.parts",
     .options = {cluster_options, machine_options, result_options, input_options, search_options,
-                output_options},
+                device_options, output_options},
     .max_operands = 1,
     .run = run_partition,
 };

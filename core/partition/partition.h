@@ -35,6 +35,8 @@ struct partition_problem {
     /* With a leaf for each cluster. An edge then costs its weight times the distance. */
     const struct tree *tree;
     const int32_t *first_cut; /* made elsewhere: it is only repaired and refined */
+
+    const struct kmeans_device *device; /* on which k-means runs; NULL for the CPU */
 };
 
 static inline double cluster_share(const struct partition_problem *problem, int32_t p) {

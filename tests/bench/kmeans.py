@@ -16,7 +16,6 @@ from pathlib import Path
 
 import numpy as np
 from scipy import sparse
-from sklearn.cluster import KMeans
 
 PER_ROW = 50
 # Columns, k, the share of a row's entries that fall in its topic, effort, and that effort's starts.
@@ -52,6 +51,8 @@ def run_mapctl(mapctl, path, k, effort):
 
 
 def main():
+    from sklearn.cluster import KMeans
+
     rows = int(sys.argv[2]) if len(sys.argv) > 2 else 200_000
     print(f"{rows} rows, {len(os.sched_getaffinity(0))} threads\n")
     print(
