@@ -62,7 +62,7 @@ int guide_by_runs(const struct guidance *guidance, int32_t *wanted, struct error
 }
 
 /* The job as vertices of one size: a rank is as many pieces as its cores hold the common divisor of
- * all ranks' cores. A rank that is alone fills its host. */
+ * all ranks' cores.  */
 struct pieces {
     const struct packing *packing;
     int32_t unit;
@@ -74,10 +74,7 @@ static int32_t common_divisor(int32_t a, int32_t b) {
 }
 
 static int32_t pieces_of(const struct pieces *pieces, int32_t rank) {
-    const struct packing *packing = pieces->packing;
-    const struct demand *demand = &packing->demands[rank];
-    return (demand->alone ? packing->rooms[packing->host[rank]].cores : demand->cores) /
-           pieces->unit;
+    return pieces->packing->demands[rank].cores / pieces->unit;
 }
 
 static int add_pair(struct entries *entries, int32_t a, int32_t b, double weight,
@@ -122,17 +119,24 @@ static int32_t list_cores(const struct packing *packing, int32_t h, int32_t coun
     return count;
 }
 
-/* A host that is in use offers all its cores, unless the ranks are to be shared out evenly. */
+/* A host that is in use offers all its cores, unless it takes no more ranks or these are to be
+ * shared out evenly. The host of a rank that is alone is offered only if the others are too few:
+ * the mapper would give it to whichever rank has the least traffic. */
 static int64_t count_places(const struct pieces *pieces, int32_t *places) {
     const struct packing *packing = pieces->packing;
-    int64_t total = 0;
+    int64_t total = 0, lonely = 0, needed = 0;
     for (int32_t v = 0; v < packing->ranks; v++) places[packing->host[v]] += pieces_of(pieces, v);
     for (int32_t h = 0; h < packing->hosts; h++) {
-        const bool counted = packing->usages[h].ranks == packing->rooms[h].ranks;
-        if (places[h] && !counted && !packing_minds_crowding(packing))
+        const struct usage *usage = &packing->usages[h];
+        const bool full = usage->alone || usage->ranks == packing->rooms[h].ranks;
+        needed += places[h];
+        if (places[h] && !full && !packing_minds_crowding(packing))
             places[h] = packing->rooms[h].cores / pieces->unit;
         total += places[h];
+        lonely += usage->alone ? places[h] : 0;
     }
+    for (int32_t h = 0; h < packing->hosts && total - lonely >= needed; h++)
+        if (packing->usages[h].alone) places[h] = 0;
     return total;
 }
 
