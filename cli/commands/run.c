@@ -1,5 +1,4 @@
 #include <errno.h>
-#include <ftw.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <time.h>
@@ -109,24 +108,31 @@ static int make_folder(struct run *run, const struct machine *machine, struct er
                     "cannot make a folder for the launcher's files: %s", strerror(errno));
 }
 
-static int remove_entry(const char *path, const struct stat *info, int type, struct FTW *where) {
-    (void)info;
-    (void)type;
-    (void)where;
-    return remove(path);
+struct stem {
+    char text[PATH_MAX + 16];
+};
+
+static struct stem stem_of(const struct run *run, enum way way) {
+    struct stem stem;
+    snprintf(stem.text, sizeof stem.text, "%s/%s", run->folder, way == MAPPED ? "job" : "default");
+    return stem;
+}
+
+static void remove_folder(const struct run *run) {
+    for (enum way way = MAPPED; way < WAYS; way++) command_remove_files(stem_of(run, way).text);
+    rmdir(run->folder);
 }
 
 /* A NULL placement leaves all to the launcher. */
 static int compose(struct run *run, enum way way, const struct placement *placement, int32_t ranks,
                    struct error *err) {
-    char stem[PATH_MAX + 16];
-    snprintf(stem, sizeof stem, "%s/%s", run->folder, way == MAPPED ? "job" : "default");
     struct memory_file command;
     int rc = 0;
     if (memory_file_open(&command)) {
         fputs("exec env ", command.out);
         if (placement)
-            rc = command_write_bound(command.out, &run->job, placement, stem, err);
+            rc =
+                command_write_bound(command.out, &run->job, placement, stem_of(run, way).text, err);
         else
             command_write_plain(command.out, &run->job, ranks);
     }
@@ -218,7 +224,7 @@ static int launch_mapped(struct run *run, struct mapped *mapped, struct error *e
     if (rc == 0) mapped_summarise(run->job.call, mapped);
     mapped_free(mapped); /* the job may want the memory */
     if (rc == 0) rc = runs ? compare(run, runs, err) : launch(run, MAPPED, err);
-    if (run->folder[0]) nftw(run->folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+    if (run->folder[0]) remove_folder(run);
     signals_release(&before);
     return rc;
 }

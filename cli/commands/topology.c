@@ -49,7 +49,7 @@ static int load_own_host(const struct call *call, struct machine *out, struct er
     const struct own_name name = task_host_name();
     struct machine_request request = {.hosts = name.text, .find_gpus = true, .outside_job = true};
     gather_allow(&request, &call->notes);
-    if (machine_load(&request, &call->notes, out, err) < 0) return -1;
+    if (machine_load(&request, NULL, out, err) < 0) return -1;
     if (out->kinds[0].gpu_count && getenv("SLURM_STEP_ID") && !getenv("SLURM_GPUS_ON_NODE") &&
         !getenv("SLURM_STEP_GPUS"))
         note(&call->notes,

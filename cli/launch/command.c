@@ -25,6 +25,20 @@ struct writing {
     char *hosts;          /* the launcher's file, quoted */
 };
 
+enum job_file { TABLE, HOSTS };
+
+static void name_file(const char *stem, enum job_file file, char path[PATH_MAX]) {
+    snprintf(path, PATH_MAX, "%s.%s", stem, file == TABLE ? "map" : "hosts");
+}
+
+void command_remove_files(const char *stem) {
+    char path[PATH_MAX];
+    for (enum job_file file = TABLE; file <= HOSTS; file++) {
+        name_file(stem, file, path);
+        remove(path);
+    }
+}
+
 static FILE *create(const char *path, struct error *err) {
     FILE *file = fopen(path, "wxe");
     if (!file)
@@ -41,7 +55,7 @@ static int finish(FILE *file, const char *path, int rc, struct error *err) {
 
 static int save_table(struct writing *writing, struct error *err) {
     char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s.map", writing->stem);
+    name_file(writing->stem, TABLE, path);
     FILE *file = create(path, err);
     if (!file || finish(file, path, table_format.write(file, writing->placement, err), err) < 0)
         return -1;
@@ -52,7 +66,7 @@ static int save_table(struct writing *writing, struct error *err) {
 static int save_hosts(struct writing *writing, const struct placement_format *format,
                       struct error *err) {
     char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s.hosts", writing->stem);
+    name_file(writing->stem, HOSTS, path);
     if (!(writing->hosts = shell_word(path))) return error_memory(err);
     FILE *file = create(path, err);
     return file ? finish(file, path, format->write(file, writing->placement, err), err) : -1;

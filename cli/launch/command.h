@@ -18,6 +18,8 @@ struct job {
 int command_write_bound(FILE *out, const struct job *job, const struct placement *placement,
                         const char *stem, struct error *err);
 
+void command_remove_files(const char *stem);
+
 /* Whether the launcher can start the job with no help, and the command that lets it. */
 bool command_can_be_plain(const struct job *job);
 void command_write_plain(FILE *out, const struct job *job, int32_t ranks);

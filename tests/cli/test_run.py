@@ -1,11 +1,14 @@
 """The run command, under a stand-in for mpirun that starts the ranks one after another."""
 
+import itertools
+import math
 import os
 import re
 import signal
 import subprocess
+import unittest
 
-from harness import MAPCTL, clean_environment
+from harness import MAPCTL, SANITIZED, clean_environment
 from launch.launching import LaunchCase, needs_two_cores, promised, reports
 
 # Takes the options of Open MPI's that `run` gives for one host.
@@ -86,11 +89,23 @@ class Run(LaunchCase):
         line = f"mapctl run one.edges -q --compare 3 -- sh -c '{script}' < input"
         done = self.shell(line)
         self.assertEqual(done.stdout, "cores text\nunbound text\n" * 3)
-        times = re.findall(r"(\S+) s \+- \S+ \(from (\S+) to (\S+) in 3 runs\)", done.stderr)
-        self.assertEqual(len(times), 2)
-        for mean, least, most in times:
-            self.assertTrue(float(least) <= float(mean) <= float(most))
-        self.assertRegex(done.stderr, "(above|within) the noise")
+
+    def test_the_verdict_follows_from_the_times(self):
+        """Student's t for three runs each lies between 2.78 and 4.30."""
+        self.program("job", 'echo >> runs; sleep "0.0$(($(wc -l < runs) * 3 % 10))"')
+        report = self.run_job("./job", graph="one.edges", options=("--compare", 3)).stderr
+        found = re.findall(r"(\S+) s \+- (\S+) \(from (\S+) to (\S+) in 3 runs\)", report)
+        (mapped, a, *ends), (default, b, *_) = (map(float, row) for row in found)
+        self.assertTrue(ends[0] <= mapped <= ends[1])
+        verdict = re.search(
+            r"is (\S+) s .* (faster|slower): (above|within) the noise of (\S+)", report
+        )
+        saved, noise = float(verdict[1]) * (1 if verdict[2] == "faster" else -1), float(verdict[4])
+        self.assertAlmostEqual(saved, default - mapped, delta=0.002)
+        error = math.hypot(a, b) / math.sqrt(3)
+        self.assertTrue(2.78 * error - 0.003 <= noise <= 4.30 * error + 0.003, report)
+        if abs(saved) != noise:
+            self.assertEqual(verdict[3] == "above", abs(saved) > noise)
 
     def test_compare_binds_both_ways_where_the_launcher_cannot(self):
         options = ("--compare", 1, "--cores-per-rank", 2)
@@ -103,6 +118,23 @@ class Run(LaunchCase):
         done = self.run_job("sh", "-c", script, options=("--compare", 5), status=3)
         self.assertIn("run 2 of 10, without the mapping", done.stderr)
         self.assertNotIn("noise", done.stderr)
+
+    @unittest.skipIf(SANITIZED, "a sanitizer has its own allocator")
+    def test_a_failed_allocation_starts_the_right_job_or_none(self):
+        faults = {"LD_PRELOAD": str(MAPCTL.parent / "tests/faults.so"), "FAULT_MARK": "mark"}
+        self.program("srun", 'echo "$#"')
+        options = ("--launcher", "srun", "--launcher-option=-K", "--threads", 1)
+        expected = self.run_job("./app", options=options).stdout
+        step = 1 if os.environ.get("MAPCTL_EVERY_ALLOCATION") else 7
+        for count in itertools.count(1, step):
+            (self.folder / "mark").unlink(missing_ok=True)
+            env = faults | {"FAULT_ALLOCATION": str(count)}
+            done = self.run_job("./app", options=options, env=env, status=None)
+            self.assertIn(
+                (done.returncode > 0, done.stdout), ((False, expected), (True, "")), count
+            )
+            if not (self.folder / "mark").exists():
+                break
 
     def test_refusals(self):
         for options, program, saying, status in (

@@ -1,9 +1,11 @@
+import itertools
 import json
 import re
 import shutil
 
 from harness import needs
 from launch.launching import LaunchCase, needs_two_cores, promised, reports
+from launch.test_open_mpi import ON_LOOPBACK
 from placements import CROSSED, DEALT, SCRAMBLED, TWO_HOSTS, path
 
 
@@ -65,3 +67,14 @@ class Hydra(LaunchCase):
         self.env |= {"PBS_NODEFILE": "nodes", "PBS_JOBID": "1", "PBS_ENVIRONMENT": "PBS_BATCH"}
         done = self.shell("mapctl topology --format json")
         self.assertEqual((json.loads(done.stdout)["assumed"], done.stderr), (False, ""))
+
+    @needs("mpirun.openmpi")
+    def test_inside_open_mpi_and_around_it(self):
+        self.write("job.map", "0 localhost 0 0\n1 localhost 1 1\n")
+        mpirun = (
+            f"env {ON_LOOPBACK} mpirun.openmpi --allow-run-as-root --oversubscribe --bind-to none"
+        )
+        rank = "mapctl exec --mapping job.map -- grep Cpus_allowed_list /proc/self/status"
+        for outer, inner in itertools.permutations((mpirun, "mpiexec.hydra")):
+            done = self.shell(f"{outer} -n 1 {inner} -n 2 {rank}")
+            self.assertEqual(sorted(done.stdout.split()[1::2]), ["0", "1"], inner)
