@@ -18,7 +18,7 @@ struct bounds {
     bool filled;                 /* no part is empty */
     /* If not NULL, only these lower bounds have to hold, and the search aims at `least`. */
     const int64_t *required_least;
-    /* If not 0, the cost is this many times the communication volume, in place of the cut. */
+    /* If not 0, the cost is this many times the volume of the graph's nets, in place of the cut. */
     int32_t volume_weight;
 };
 

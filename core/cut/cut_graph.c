@@ -12,6 +12,7 @@ void cut_graph_free(struct cut_graph *graph) {
     free(graph->weight);
     free(graph->size);
     free(graph->fixed);
+    nets_free(&graph->nets);
     *graph = (struct cut_graph){0};
 }
 
@@ -127,10 +128,7 @@ static bool contract_vertices(const struct cut_graph *graph, const int32_t *labe
     out->anchors = graph->anchors;
     if (!graph->fixed) return true;
     out->fixed = array_new(out->n, sizeof *out->fixed);
-    if (!out->fixed) {
-        cut_graph_free(out);
-        return false;
-    }
+    if (!out->fixed) return false;
     for (int32_t c = 0; c < out->n; c++) out->fixed[c] = FREE;
     for (int32_t v = 0; v < graph->n; v++)
         if (graph->fixed[v] != FREE) out->fixed[label[v]] = graph->fixed[v];
@@ -139,11 +137,14 @@ static bool contract_vertices(const struct cut_graph *graph, const int32_t *labe
 
 bool cut_graph_contract(const struct cut_graph *graph, const int32_t *label, int32_t labels,
                         struct cut_graph *out) {
+    *out = (struct cut_graph){0};
     struct members members = {0};
     int32_t *sum = array_new(labels, sizeof *sum);
-    const bool ok = sum && members_sort(label, graph->n, labels, &members) &&
-                    cut_graph_allocate(out, labels, graph->start[graph->n], graph->extra_kinds) &&
-                    contract_vertices(graph, label, out);
+    const bool ok =
+        sum && members_sort(label, graph->n, labels, &members) &&
+        cut_graph_allocate(out, labels, graph->start[graph->n], graph->extra_kinds) &&
+        contract_vertices(graph, label, out) &&
+        (!graph->nets.start || nets_contract(&graph->nets, &members, labels, &out->nets));
     for (int32_t c = 0, arcs = 0; ok && c < labels; c++) {
         sum[c] = 1; /* so that no loop is listed */
         for (int32_t i = members.first[c]; i < members.first[c + 1]; i++) {
@@ -164,5 +165,6 @@ bool cut_graph_contract(const struct cut_graph *graph, const int32_t *label, int
     }
     members_free(&members);
     free(sum);
+    if (!ok) cut_graph_free(out);
     return ok;
 }

@@ -2,7 +2,7 @@
 #ifndef MAPCTL_CORE_CUT_CUT_GRAPH_H
 #define MAPCTL_CORE_CUT_CUT_GRAPH_H
 
-#include "core/base/members.h"
+#include "core/cut/nets.h"
 #include "core/graph/graph.h"
 
 /* Undirected CSR with rows in any order. Owns its arrays; {0} may be freed. Throughout core/cut, a
@@ -19,6 +19,7 @@ struct cut_graph {
     /* So many last vertices are no part of the input. Each is fixed and has no size, and an edge to
      * it is what a vertex pays for being in another part. */
     int32_t anchors;
+    struct nets nets; /* where the cost is the volume */
 };
 
 enum { FREE = -1 };
@@ -39,7 +40,7 @@ bool cut_graph_allocate(struct cut_graph *graph, int32_t n, size_t arcs, int32_t
 bool cut_graph_import(const struct graph *graph, bool loaded, int threads, int32_t *original,
                       struct cut_graph *out);
 
-/* The subgraph of the vertices with one label. None of them is fixed there. */
+/* The subgraph of the vertices with one label. It has no fixed vertices and no nets. */
 bool cut_graph_extract(const struct cut_graph *graph, const int32_t *label,
                        const struct members *members, int32_t which, struct cut_graph *out);
 

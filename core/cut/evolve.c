@@ -10,6 +10,8 @@
 
 enum {
     PASS_OVERHEAD = 30, /* what a pass costs before its first sweep, in sweeps */
+    FEW_PARTS = 32,     /* with more, every pass stops at some hundred vertices or above */
+    LOOK_SHARE = 4,     /* of the generations, to spend on a start that beats all new cuts */
     ELITE_SHARE = 4,    /* the best quarter of a generation may take the place of the worst */
 };
 
@@ -25,9 +27,10 @@ struct population {
 /* The work goes about equally into longer annealing, more members and more generations. The size is
  * even, for two threads. */
 static void plan(struct population *all, double work) {
-    const double sweeps = fmax(1, fmin(work / 2, PASS_OVERHEAD + sqrt(work)));
+    double sweeps = all->request.sweeps;
+    if (sweeps == 0) sweeps = fmax(1, fmin(work / 2, PASS_OVERHEAD + sqrt(work)));
     const double passes = work / sweeps;
-    all->size = 2 * (int)fmax(1, round(sqrt(passes) / 2));
+    all->size = passes < 2 && all->request.sweeps ? 1 : 2 * (int)fmax(1, round(sqrt(passes) / 2));
     all->generations = (int)fmax(1, round(passes / all->size));
     all->sweeps = (int)sweeps;
 }
@@ -50,9 +53,11 @@ static bool breed(void *context, int index, struct candidate *child) {
     const struct cut_request *request = &all->request;
     const struct candidate *member = all->members.entry;
     struct rng rng = rng_stream(request->seed, (uint64_t)all->generation * all->size + index);
-    struct recipe recipe = {all->sweeps, request->flow_depth, request->branching,
+    struct recipe recipe = {all->sweeps, request->flows,
                             .optional = request->start || all->generation > 0 || index > 0};
     if (member[index].fault == INFINITY) {
+        recipe.shallow = request->branching > 0 && index % 2 && all->bounds->parts <= FEW_PARTS;
+        recipe.branching = request->branching;
         recipe.parts = parts_to_fill(all, index, &rng);
     } else {
         const int mate = (index + 1 + rng_below(&rng, all->size - 1)) % all->size;
@@ -97,10 +102,10 @@ static bool run_generations(struct population *all, const struct candidate *star
     if (!next_generation(all, all->size, start)) return false;
     /* A start that beats every new cut, and that a few more looks do not improve, is a structure
      * that annealing will not better, such as a perfect tiling. */
-    const int looks = 1 + (all->generations - 1) / 4;
+    const int looks = 1 + (all->generations - 1) / LOOK_SHARE, pair = all->size < 2 ? 1 : 2;
     for (int look = 0; !all->request.persist && !candidate_beats(best, start); look++) {
         if (look == looks || is_over(all)) return true;
-        if (!next_generation(all, 2, start)) return false;
+        if (!next_generation(all, pair, start)) return false;
     }
     while (all->generation < all->generations && !is_over(all))
         if (!next_generation(all, all->size, start)) return false;

@@ -13,7 +13,8 @@ struct cut_request {
     bool only_refine; /* make no new cuts, which a start in a tree implies too */
     bool persist;     /* spend all the work, also on a start that seems unbeatable */
     double branching; /* as in struct recipe. About 0.7 pays where parts have many vertices */
-    int flow_depth;   /* likewise. About 4 pays where parts are few and have room */
+    double flows;     /* likewise. 0.2 is cheap, and pays where borders are short */
+    int sweeps;       /* on each level of a pass; 0 to choose them by the work */
 };
 
 /* Leaves the best partition in `part`, and its fault, as balance() gives it, in *fault. It is no

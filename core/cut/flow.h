@@ -6,10 +6,11 @@
 #include "core/base/rng.h"
 #include "core/cut/bounds.h"
 
-/* Redraws the borders between pairs of parts, in corridors `depth` vertices deep on either side. It
- * never raises the cost, and a pair that it changes is within its bounds. It does nothing where
- * parts are connected, sizes are of several kinds, or the cost is the volume. */
-bool flow_refine(const struct cut_graph *graph, const struct bounds *bounds, int depth,
+/* Redraws the borders between pairs of parts, in corridors that hold about this `share` of all
+ * vertices; where the borders alone are too long for that, it does nothing. It never raises the
+ * cost, and a pair that it changes is within its bounds. Nor does it work where parts are
+ * connected, sizes are of several kinds. */
+bool flow_refine(const struct cut_graph *graph, const struct bounds *bounds, double share,
                  struct rng *rng, int32_t *part);
 
 #endif

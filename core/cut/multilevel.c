@@ -22,12 +22,15 @@ enum {
     REFINED_PER_PART = 5,
     BISECTION_COARSEST = 32, /* without annealing, which cannot mend a poor start */
     VERTICES_TO_FILL = 4,    /* no coarse vertex is larger than this share of a part */
+    SHALLOW_VERTICES = 260,  /* in place of COARSEST in a shallow pass; none holds a larger share */
+    SHALLOW_SWEEPS = 3,      /* times those of a level, to let the melt set */
     BISECTION_STARTS = 3,
     BISECTION_SWEEPS = 20, /* with several kinds of size, which only annealing can hold */
     MOST_TRIES = 64,
-    VOLUME_SWEEPS = 3,    /* times those of a level: the volume has only the finest to work on */
     LARGE_ARCS = 6000000, /* see shrink() */
 };
+
+static const double SHALLOW_HEAT = 0.3;
 
 /* What is the same on all levels of one pass. */
 struct pass {
@@ -134,17 +137,6 @@ static bool cut_coarsest(const struct level_job *job, struct rng *rng, struct ca
     return !bounds->connected || pieces_join(job->graph, bounds->parts, out->part, &strays);
 }
 
-static bool anneal_volume(const struct level_job *job, struct rng *rng, struct candidate *out) {
-    const struct bounds *bounds = job->pass->bounds;
-    struct objective_hooks volume;
-    const struct schedule schedule = {VOLUME_SWEEPS * job->pass->recipe->sweeps, LATER_HEAT,
-                                      &volume};
-    const bool ok = volume_open(job->graph, bounds, out->part, &volume) &&
-                    anneal(job->graph, bounds, schedule, rng, out->price, out->part);
-    volume_close(&volume);
-    return ok;
-}
-
 static bool refine(const struct level_job *job, bool coarsest, struct rng *rng,
                    struct candidate *out) {
     const struct cut_graph *graph = job->graph;
@@ -152,14 +144,16 @@ static bool refine(const struct level_job *job, bool coarsest, struct rng *rng,
     const struct recipe *recipe = job->pass->recipe;
     if (recipe->sweeps == 0)
         return coarsest || bisection_improve(graph, bounds, job->coarse, 0, rng, out->part);
-    const struct schedule schedule = {recipe->sweeps, .heat = coarsest ? FIRST_HEAT : LATER_HEAT};
+    struct schedule schedule = {recipe->sweeps, .heat = coarsest ? FIRST_HEAT : LATER_HEAT};
+    if (coarsest && recipe->shallow)
+        schedule = (struct schedule){SHALLOW_SWEEPS * recipe->sweeps, .heat = SHALLOW_HEAT};
+    if (bounds->volume_weight)
+        return volume_anneal(graph, bounds, schedule, rng, out->price, out->part);
     if (!anneal(graph, bounds, schedule, rng, out->price, out->part)) return false;
-    if (bounds->volume_weight && !job->coarse) return anneal_volume(job, rng, out);
-    if (recipe->flow_depth == 0) return true;
-    if (is_bisection(graph, bounds) &&
+    if (recipe->flows > 0 && is_bisection(graph, bounds) &&
         !bisection_improve(graph, bounds, job->coarse, 0, rng, out->part))
         return false;
-    return flow_refine(graph, bounds, recipe->flow_depth, rng, out->part);
+    return flow_refine(graph, bounds, recipe->flows, rng, out->part);
 }
 
 static bool try_level(const struct level_job *job, int index, struct candidate *out) {
@@ -179,8 +173,7 @@ static bool enter_try(void *context, int index, struct candidate *out) {
     if (index > 0 && search_expired(job->pass->bounds->search)) return true;
     if (!try_level(job, index, out)) return false;
     out->fault = 0;
-    out->score = bounds_cost(job->pass->bounds, job->graph, out->part);
-    return true;
+    return bounds_score(job->pass->bounds, job->graph, out->part, &out->score);
 }
 
 static bool cut_level(struct level_job job, struct candidate *out) {
@@ -204,9 +197,11 @@ static bool run_pass(const struct cut_graph *graph, const struct bounds *bounds,
                      const struct recipe *recipe, uint64_t seed, int threads,
                      struct candidate *out) {
     const int64_t per_part = recipe->start ? REFINED_PER_PART : NEW_PER_PART;
-    struct pass pass = {bounds, recipe, COARSEST + per_part * bounds->parts,
-                        1 + cut_graph_size(graph) / bounds->parts / VERTICES_TO_FILL};
-    if (recipe->sweeps == 0) pass.coarsest = BISECTION_COARSEST;
+    int64_t coarsest = (recipe->shallow ? SHALLOW_VERTICES : COARSEST) + per_part * bounds->parts;
+    if (recipe->sweeps == 0) coarsest = BISECTION_COARSEST;
+    int64_t fewest = VERTICES_TO_FILL * (int64_t)bounds->parts;
+    if (recipe->shallow && fewest < SHALLOW_VERTICES) fewest = SHALLOW_VERTICES;
+    const struct pass pass = {bounds, recipe, coarsest, 1 + cut_graph_size(graph) / fewest};
     const struct level_job job = {&pass,      graph,        recipe->start,     recipe->mate,
                                   .tries = 1, .seed = seed, .threads = threads};
     return cut_level(job, out);

@@ -7,8 +7,8 @@
 #include "core/cut/contest.h"
 
 struct recipe {
-    int sweeps;     /* of annealing on each level */
-    int flow_depth; /* see flow_refine(); 0 for no flows */
+    int sweeps;   /* of annealing on each level */
+    double flows; /* the share of the vertices that flow_refine() may look at; 0 for none */
     /* A small graph is cheap to cut several times, and luck there decides much. So a level that is
      * x times smaller than the finest gets x^branching tries, of which the best is carried up. */
     double branching;
@@ -17,6 +17,9 @@ struct recipe {
      * whichever are better. The result may still cost more than the start. */
     int32_t parts;
     const int32_t *start, *mate;
+    /* Coarsens only to a few hundred vertices of even size, which annealing melts. That suits
+     * graphs with hubs, where large coarse vertices hide the best cut. */
+    bool shallow;
     bool optional; /* when time is up it may withdraw, rather than hurry to a result */
 };
 

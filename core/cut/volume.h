@@ -1,5 +1,5 @@
-/* The communication volume as the cost: a vertex is sent once to each other part that has a
- * neighbour of it, however many edges lead there. Edges to anchors still cost their weight. */
+/* The communication volume of a graph's nets as the cost. Edges to anchors still cost their
+ * weight. */
 #ifndef MAPCTL_CORE_CUT_VOLUME_H
 #define MAPCTL_CORE_CUT_VOLUME_H
 
@@ -8,9 +8,8 @@
 bool volume_cost(const struct cut_graph *graph, const struct bounds *bounds, const int32_t *part,
                  double *cost);
 
-/* Makes the objective for one call of anneal() on `part`. Close it either way. */
-bool volume_open(const struct cut_graph *graph, const struct bounds *bounds, const int32_t *part,
-                 struct objective_hooks *out);
-void volume_close(struct objective_hooks *objective);
+/* As anneal(), for that cost. */
+bool volume_anneal(const struct cut_graph *graph, const struct bounds *bounds,
+                   struct schedule schedule, struct rng *rng, float *price, int32_t *part);
 
 #endif

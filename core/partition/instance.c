@@ -115,8 +115,8 @@ static void set_tree(struct instance *instance, const struct tree *tree) {
     instance->bounds.tree = &instance->tree;
 }
 
-/* The volume ignores weights. The cut stands in for it on the coarse levels, with a vertex's one
- * message shared out among its edges, so that the many edges of a hub count little. */
+/* The volume ignores weights. Coarsening and the first cut still go by edges, so a vertex's one
+ * message is shared out among its edges, and the many edges of a hub count little. */
 static void weigh_for_volume(struct instance *instance) {
     struct cut_graph *graph = &instance->graph;
     const int32_t unit = WEIGHT_TOTAL / graph->n / 2;
@@ -168,14 +168,11 @@ static void copy_with_anchors(struct instance *instance, const struct partition_
 static bool add_anchors(struct instance *instance, const struct partition_problem *problem) {
     const int32_t n = instance->graph.n;
     instance_take(instance, problem->from);
-    struct bounds flat = instance->bounds;
-    flat.tree = NULL;
-    double cost;
+    const double cost = bounds_cost(&(struct bounds){0}, &instance->graph, instance->part);
     struct members homes = {0};
     struct cut_graph anchored;
     const size_t arcs = (size_t)instance->graph.start[n] + 2 * (size_t)n;
-    const bool ok = bounds_score(&flat, &instance->graph, instance->part, &cost) &&
-                    members_sort(instance->part, n, problem->parts, &homes) &&
+    const bool ok = members_sort(instance->part, n, problem->parts, &homes) &&
                     cut_graph_allocate(&anchored, n + problem->parts, arcs, 0);
     if (ok) {
         const double all = problem->move_cost * cost,
@@ -200,7 +197,11 @@ bool instance_open(struct instance *instance, const struct partition_problem *pr
                           &instance->graph))
         return false;
     set_tree(instance, problem->tree);
-    if (problem->objective == PARTITION_VOLUME) weigh_for_volume(instance);
+    const bool volume = problem->objective == PARTITION_VOLUME;
+    if (volume) weigh_for_volume(instance);
     if (problem->from && problem->move_cost > 0 && !add_anchors(instance, problem)) return false;
+    struct cut_graph *graph = &instance->graph;
+    if (volume && !nets_build(graph->n, input->n, graph->start, graph->to, &graph->nets))
+        return false;
     return set_sizes(instance, input, loads) && set_fixed(instance, problem);
 }

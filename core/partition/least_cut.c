@@ -3,74 +3,81 @@
 
 #include "core/base/memory.h"
 #include "core/base/rng.h"
+#include "core/cut/contest.h"
 #include "core/cut/evolve.h"
-#include "core/cut/multilevel.h"
 #include "core/partition/instance.h"
 #include "core/partition/methods.h"
 #include "core/partition/onto_machine.h"
 #include "core/partition/refusals.h"
 
 enum {
-    /* A graph with fewer arcs and vertices than this gets as much more work. */
+    /* A graph with fewer vertices and arcs than SMALL gets as much more work, up to about 40 times:
+     * it costs no time that anyone notices, and its bounds are the hardest to meet. */
     SMALL = 8000,
     TINY = 200,
-    FAST_SWEEPS = 12,
-    DEFAULT_WORK = 100,
-    STRONG_WORK = 1500,
     RETRIES = 4, /* each with twice the work, while no partition keeps the constraints */
+    /* The volume has wide plateaus, across which borders take long to wander. */
+    VOLUME_SWEEPS = 3,
+    /* Against a time limit, the work of a round doubles up to so many times the first's. Beyond
+     * that, more rounds gain as much and take less memory. */
+    MOST_GROWTH = 16,
+};
+
+static const struct stage {
+    int passes, sweeps;
+    double branching, flows;
+} stages[] = {
+    [EFFORT_FAST] = {1, 12, .branching = 0.45},
+    [EFFORT_DEFAULT] = {4, 20, .branching = 0.7, .flows = 0.2},
+    [EFFORT_STRONG] = {16, 40, .branching = 0.7, .flows = 0.5},
 };
 
 struct cutting {
     const struct partition_problem *problem;
     struct instance instance;
     bool started; /* instance.part holds a partition */
-    double fault; /* of that */
+    double fault; /* of that, once it has been searched from */
     uint64_t round;
 };
 
-static bool search(struct cutting *c, double work) {
+static bool run_stage(struct cutting *c, enum effort effort, int growth) {
     const struct partition_problem *problem = c->problem;
     const struct cut_graph *graph = &c->instance.graph;
     const double size = (double)graph->n + graph->start[graph->n];
-    const struct cut_request request = {.work = work * fmax(1, SMALL / (TINY + size)),
-                                        .seed = rng_stream(problem->search.seed, c->round++).state,
-                                        .threads = problem->search.threads,
-                                        .start = c->started,
-                                        .only_refine =
-                                            problem->from || (problem->first_cut && c->fault == 0),
-                                        .persist = true,
-                                        .branching = 0.7,
-                                        .flow_depth = problem->parts == 2 ? 2 : 0};
+    struct stage stage = stages[effort];
+    if (problem->objective == PARTITION_VOLUME) {
+        /* Nets shrink more slowly than graphs do, so coarse levels are dearer. */
+        stage.branching /= 2;
+        stage.sweeps *= VOLUME_SWEEPS;
+    }
+    const struct cut_request request = {
+        .work = (double)growth * stage.passes * stage.sweeps * fmax(1, SMALL / (TINY + size)),
+        .seed = rng_stream(problem->search.seed, c->round++).state,
+        .threads = problem->search.threads,
+        .start = c->started,
+        .only_refine = problem->from || (problem->first_cut && c->fault == 0),
+        .persist = true,
+        .branching = stage.branching,
+        .flows = stage.flows,
+        .sweeps = stage.sweeps};
     c->started = true;
     return search_cut(graph, &c->instance.bounds, request, c->instance.part, &c->fault);
 }
 
-static bool cut_fast(struct cutting *c) {
-    const struct search *search = &c->problem->search;
-    const struct recipe recipe = {FAST_SWEEPS, .branching = 0.45};
-    struct candidate found = {.part = c->instance.part};
-    c->started = true;
-    if (!multilevel(&c->instance.graph, &c->instance.bounds, &recipe, search->seed, search->threads,
-                    &found))
-        return false;
-    c->fault = found.fault;
-    return true;
-}
-
 /* `strong` goes on from where `default` ends, so it is never worse. */
 static bool cut(struct cutting *c) {
-    const struct search *limits = &c->problem->search;
-    const bool fast = limits->effort == EFFORT_FAST;
-    search_progress(limits, "cutting", 0);
-    if (!(fast && !c->started ? cut_fast(c) : search(c, fast ? 2 * FAST_SWEEPS : DEFAULT_WORK)))
+    const struct search *search = &c->problem->search;
+    search_progress(search, "cutting", 0);
+    if (!run_stage(c, search->effort == EFFORT_FAST ? EFFORT_FAST : EFFORT_DEFAULT, 1))
         return false;
     for (int i = 0; i < RETRIES && c->fault > 0; i++)
-        if (!search(c, DEFAULT_WORK << i)) return false;
-    if (limits->effort != EFFORT_STRONG) return true;
-    do {
-        search_progress(limits, "refining", 0.5);
-        if (!search(c, STRONG_WORK)) return false;
-    } while (limits->expired && !search_expired(limits));
+        if (!run_stage(c, EFFORT_DEFAULT, 1 << i)) return false;
+    for (int growth = 1; search->effort == EFFORT_STRONG && !search_expired(search);) {
+        search_progress(search, "refining", 0.5);
+        if (!run_stage(c, EFFORT_STRONG, growth)) return false;
+        if (!search->expired) break;
+        if (growth < MOST_GROWTH) growth *= 2;
+    }
     return true;
 }
 

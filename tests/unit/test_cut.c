@@ -167,7 +167,7 @@ static void test_balance_and_evolve_keep_any_bounds(void **state) {
         int32_t threaded[MOST_VERTICES];
         memcpy(threaded, s.part, sizeof threaded);
         struct cut_request request = {
-            60, seed, 1, .start = true, .branching = seed % 3 * 0.4, .flow_depth = seed % 4};
+            60, seed, 1, .start = true, .branching = seed % 3 * 0.4, .flows = seed % 4};
         assert_true(search_cut(&s.graph, &s.bounds, request, s.part, &fault));
         request.threads = 3;
         assert_true(search_cut(&s.graph, &s.bounds, request, threaded, &fault));

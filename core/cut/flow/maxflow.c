@@ -85,7 +85,8 @@ static int32_t height_of(struct flow_network *network, int32_t v) {
         top = network->arc[node[top].parent].to;
     }
     network->work -= height;
-    height += node[top].parent == ROOT ? 0 : node[top].height;
+    height += node[top].height;
+    node[top].stamp = network->stamp;
     for (int32_t left = height; v != top; v = network->arc[node[v].parent].to) {
         node[v].stamp = network->stamp;
         node[v].height = left--;
@@ -114,7 +115,7 @@ static void adopt_orphans(struct flow_network *network) {
         const int32_t v = network->orphans[--network->orphan_count];
         const int side = node[v].side;
         int32_t lowest = INT32_MAX, parent = ORPHAN;
-        for (int32_t e = node[v].first; e < node[v].end; e++) {
+        for (int32_t e = node[v].first; e < node[v].end && lowest > 0; e++) {
             const int32_t u = network->arc[e].to;
             if (node[u].side != side || !network->arc[against(network, side, e)].residual) continue;
             const int32_t height = height_of(network, u);
@@ -124,6 +125,8 @@ static void adopt_orphans(struct flow_network *network) {
         }
         network->work -= node[v].end - node[v].first;
         node[v].parent = parent;
+        node[v].stamp = network->stamp - (parent == ORPHAN);
+        node[v].height = parent == ORPHAN ? 0 : lowest + 1;
         if (parent == ORPHAN) release(network, v);
     }
 }
@@ -166,6 +169,14 @@ static void augment(struct flow_network *network, int32_t e) {
     adopt_orphans(network);
 }
 
+/* Makes v the parent of the node at the end of its arc e. */
+static inline void hang_below(struct flow_network *network, int32_t v, int32_t e) {
+    struct flow_node *child = &network->node[network->arc[e].to];
+    child->parent = network->arc[e].reverse;
+    child->stamp = network->node[v].stamp;
+    child->height = network->node[v].height + 1;
+}
+
 /* Adds v's free neighbours to its tree, and sends flow to those in the other one. */
 static void grow_from(struct flow_network *network, int32_t v) {
     struct flow_node *node = network->node;
@@ -173,13 +184,18 @@ static void grow_from(struct flow_network *network, int32_t v) {
     network->work -= node[v].end - node[v].first;
     for (int32_t e = node[v].first; e < node[v].end && node[v].side == side;) {
         const int32_t u = network->arc[e].to;
-        if (node[u].side == side || !network->arc[along(network, side, e)].residual) {
+        if (!network->arc[along(network, side, e)].residual) {
             e++;
         } else if (node[u].side == NO_SIDE) {
-            node[u].parent = network->arc[e].reverse;
+            hang_below(network, v, e++);
             set_side(network, u, side);
-        } else {
+        } else if (node[u].side != side) {
             augment(network, along(network, side, e));
+        } else {
+            /* Flat trees keep the paths short. */
+            if (node[u].stamp <= node[v].stamp && node[u].height > node[v].height + 1)
+                hang_below(network, v, e);
+            e++;
         }
     }
 }
@@ -204,6 +220,7 @@ void maxflow_make_terminal(struct flow_network *network, int32_t v, enum side si
     }
     node->supply = side == SOURCE_SIDE ? ENDLESS : -ENDLESS;
     node->parent = ROOT;
+    node->height = 0;
     node->terminal = true;
     if (network->orphan_count > 0) adopt_orphans(network);
 }

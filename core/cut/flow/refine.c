@@ -13,7 +13,8 @@
 
 enum {
     OUTSIDE = -1,
-    ROUNDS = 3,        /* over the pairs of which a part has changed */
+    SHALLOWEST = 2,    /* a corridor of the border alone holds little that single moves miss */
+    DEEPEST = 10,      /* a border that should move further has done so on a coarser level */
     WORK_PER_ARC = 64, /* a flow takes about 10; one that takes far more is given up */
 };
 
@@ -32,7 +33,6 @@ struct refinement {
     struct rng *rng;
     int32_t *part;
     int64_t *load;
-    int *changed; /* by part: the round after the last in which it did */
     struct border_vertex *border;
     size_t border_count, border_room;
     /* Of the pair in hand. Its first part is the source's. */
@@ -51,26 +51,20 @@ static int by_pair(const void *a, const void *b) {
 }
 
 /* In a tree, only between siblings does the cost of a move not depend on third parts. */
-static bool is_due(const struct refinement *r, int32_t p, int32_t q, int round) {
-    return (r->changed[p] >= round || r->changed[q] >= round) &&
-           bounds_distance(r->bounds, p, q) <= 1;
-}
-
-static bool list_borders(struct refinement *r, int round) {
+static bool list_borders(struct refinement *r) {
     const struct cut_graph *graph = r->graph;
     r->border_count = 0;
     for (int32_t v = 0; v < graph->n; v++) {
         const int32_t p = r->part[v];
         for (int32_t e = graph->start[v], last = p; e < graph->start[v + 1]; e++) {
             const int32_t q = r->part[graph->to[e]];
-            if (q == p || q == last || !is_due(r, p, q, round)) continue;
+            if (q == p || q == last || bounds_distance(r->bounds, p, q) > 1) continue;
             if (!array_reserve(&r->border, &r->border_room, r->border_count + 1, sizeof *r->border))
                 return false;
             r->border[r->border_count++] = (struct border_vertex){p < q ? p : q, p < q ? q : p, v};
             last = q;
         }
     }
-    if (r->border_count) qsort(r->border, r->border_count, sizeof *r->border, by_pair);
     return true;
 }
 
@@ -188,17 +182,16 @@ static bool pierce(struct refinement *r, int side) {
 }
 
 /* The nodes of `side` go to its part, and all others to the other part. */
-static void adopt_cut(struct refinement *r, int side, int round) {
+static void adopt_cut(struct refinement *r, int side) {
     for (int32_t i = 0; i < r->network.count; i++) {
         const int32_t v = r->vertex[i];
         r->load[r->part[v]] -= r->graph->size[v];
         r->part[v] = r->pair[r->network.node[i].side == side ? side : !side];
         r->load[r->part[v]] += r->graph->size[v];
     }
-    r->changed[r->pair[0]] = r->changed[r->pair[1]] = round + 1;
 }
 
-static bool find_balanced_cut(struct refinement *r, int64_t present, int round) {
+static bool find_balanced_cut(struct refinement *r, int64_t present) {
     struct flow_network *network = &r->network;
     const int64_t total = r->load[r->pair[0]] + r->load[r->pair[1]];
     const struct load_range range[2] = {bounds_of_pair(r->bounds, r->pair[0], r->pair[1], total),
@@ -211,7 +204,7 @@ static bool find_balanced_cut(struct refinement *r, int64_t present, int round) 
             const int64_t load = r->outside[side] + network->size[side];
             missing[side] = range[side].least - load;
             if (load < range[side].least || load > range[side].most) continue;
-            adopt_cut(r, side, round);
+            adopt_cut(r, side);
             return true;
         }
         const int lighter = missing[1] > missing[0];
@@ -221,8 +214,7 @@ static bool find_balanced_cut(struct refinement *r, int64_t present, int round) 
     return true;
 }
 
-static bool refine_pair(struct refinement *r, const struct border_vertex *border, size_t count,
-                        int round) {
+static bool refine_pair(struct refinement *r, const struct border_vertex *border, size_t count) {
     struct flow_network *network = &r->network;
     r->pair[0] = border->low;
     r->pair[1] = border->high;
@@ -233,46 +225,44 @@ static bool refine_pair(struct refinement *r, const struct border_vertex *border
         const int64_t present = build_network(r);
         network->work = WORK_PER_ARC * (int64_t)(arcs + network->count);
         maxflow_begin(network);
-        ok = find_balanced_cut(r, present, round);
+        ok = find_balanced_cut(r, present);
     }
     for (int32_t i = 0; i < network->count; i++) r->node_of[r->vertex[i]] = OUTSIDE;
     return ok;
 }
 
-static bool refine_pairs(struct refinement *r) {
+static bool refine_pairs(struct refinement *r, double share) {
     for (int32_t v = 0; v < r->graph->n; v++) r->node_of[v] = OUTSIDE;
-    for (int round = 0; round < ROUNDS; round++) {
-        if (!list_borders(r, round)) return false;
-        if (r->border_count == 0) break;
-        const struct border_vertex *first = r->border, *end = first + r->border_count;
-        for (const struct border_vertex *next = first; first < end; first = next) {
-            while (next < end && next->low == first->low && next->high == first->high) next++;
-            if (search_expired(r->bounds->search)) return true;
-            if (!refine_pair(r, first, (size_t)(next - first), round)) return false;
-        }
+    if (!list_borders(r)) return false;
+    if (r->border_count == 0) return true;
+    r->depth = (int)fmin(DEEPEST, share * r->graph->n / (double)r->border_count);
+    if (r->depth < SHALLOWEST) return true;
+    qsort(r->border, r->border_count, sizeof *r->border, by_pair);
+    const struct border_vertex *first = r->border, *end = first + r->border_count;
+    for (const struct border_vertex *next = first; first < end; first = next) {
+        while (next < end && next->low == first->low && next->high == first->high) next++;
+        if (search_expired(r->bounds->search)) break;
+        if (!refine_pair(r, first, (size_t)(next - first))) return false;
     }
     return true;
 }
 
-bool flow_refine(const struct cut_graph *graph, const struct bounds *bounds, int depth,
+bool flow_refine(const struct cut_graph *graph, const struct bounds *bounds, double share,
                  struct rng *rng, int32_t *part) {
-    if (depth == 0 || bounds->connected || bounds->volume_weight || graph->extra_kinds) return true;
+    if (share == 0 || bounds->connected || graph->extra_kinds) return true;
     struct refinement r = {.graph = graph,
                            .bounds = bounds,
-                           .depth = depth,
                            .rng = rng,
                            .part = part,
                            .load = bounds_loads(bounds, graph, part),
-                           .changed = array_new(bounds->parts, sizeof *r.changed),
                            .vertex = array_new(graph->n, sizeof *r.vertex),
                            .node_of = array_new(graph->n, sizeof *r.node_of),
                            .layer = array_new(graph->n, sizeof *r.layer)};
     double before = 0;
     INVARIANT((before = bounds_cost(bounds, graph, part)) >= 0);
-    const bool ok = r.load && r.changed && r.vertex && r.node_of && r.layer && refine_pairs(&r);
+    const bool ok = r.load && r.vertex && r.node_of && r.layer && refine_pairs(&r, share);
     INVARIANT(bounds_cost(bounds, graph, part) <= before);
     free(r.load);
-    free(r.changed);
     free(r.vertex);
     free(r.node_of);
     free(r.layer);
