@@ -3,18 +3,20 @@
 
 #include "core/base/memory.h"
 #include "core/base/rng.h"
-#include "core/cut/contest.h"
 #include "core/cut/evolve.h"
+#include "core/cut/multilevel.h"
 #include "core/partition/instance.h"
 #include "core/partition/methods.h"
 #include "core/partition/onto_machine.h"
 #include "core/partition/refusals.h"
 
 enum {
-    /* A graph with fewer vertices and arcs than SMALL gets as much more work, up to about 40 times:
+    /* A graph with fewer vertices and arcs than SMALL gets as much more work, up to ten times:
      * it costs no time that anyone notices, and its bounds are the hardest to meet. */
     SMALL = 8000,
-    TINY = 200,
+    OVERHEAD = 800, /* of a pass, in vertices and arcs */
+    TINY_VERTICES = 16,
+    RANDOM_TRIES = 400,
     RETRIES = 4, /* each with twice the work, while no partition keeps the constraints */
     /* The volume has wide plateaus, across which borders take long to wander. */
     VOLUME_SWEEPS = 3,
@@ -51,7 +53,7 @@ static bool run_stage(struct cutting *c, enum effort effort, int growth) {
         stage.sweeps *= VOLUME_SWEEPS;
     }
     const struct cut_request request = {
-        .work = (double)growth * stage.passes * stage.sweeps * fmax(1, SMALL / (TINY + size)),
+        .work = (double)growth * stage.passes * stage.sweeps * fmax(1, SMALL / (OVERHEAD + size)),
         .seed = rng_stream(problem->search.seed, c->round++).state,
         .threads = problem->search.threads,
         .start = c->started,
@@ -64,12 +66,36 @@ static bool run_stage(struct cutting *c, enum effort effort, int growth) {
     return search_cut(graph, &c->instance.bounds, request, c->instance.part, &c->fault);
 }
 
+static bool enter_at_random(void *context, int index, struct candidate *out) {
+    const struct cutting *c = context;
+    const struct cut_graph *graph = &c->instance.graph;
+    struct rng rng = rng_stream(~c->problem->search.seed, index);
+    for (int32_t v = 0; v < graph->n; v++)
+        out->part[v] =
+            vertex_is_fixed(graph, v) ? graph->fixed[v] : rng_below(&rng, c->problem->parts);
+    return candidate_finish(graph, &c->instance.bounds, out);
+}
+
+/* On a tiny graph, tight bounds leave few partitions, and no way from one to another by single
+ * moves. Random ones, rebalanced, land on them all. */
+static bool try_at_random(struct cutting *c) {
+    const struct cut_graph *graph = &c->instance.graph;
+    if (graph->n - graph->anchors > TINY_VERTICES) return true;
+    struct candidate best = {.part = c->instance.part};
+    const struct contest contest = {RANDOM_TRIES, .threads = 1, .vertices = graph->n};
+    const bool ok = candidate_finish(graph, &c->instance.bounds, &best) &&
+                    contest_hold(contest, enter_at_random, c, &best);
+    c->fault = best.fault;
+    return ok;
+}
+
 /* `strong` goes on from where `default` ends, so it is never worse. */
 static bool cut(struct cutting *c) {
     const struct search *search = &c->problem->search;
     search_progress(search, "cutting", 0);
     if (!run_stage(c, search->effort == EFFORT_FAST ? EFFORT_FAST : EFFORT_DEFAULT, 1))
         return false;
+    if (!try_at_random(c)) return false;
     for (int i = 0; i < RETRIES && c->fault > 0; i++)
         if (!run_stage(c, EFFORT_DEFAULT, 1 << i)) return false;
     for (int growth = 1; search->effort == EFFORT_STRONG && !search_expired(search);) {
