@@ -71,6 +71,17 @@ class Dealing(GpuCase):
         table = sorted(self.plan(4, "--topology", host, "--gpus", "--cores-per-rank", 16))
         self.assertEqual([int(row.gpu[4:]) // 2 for row in table], [2, 1, 3, 0])
 
+    def test_weights_leave_no_gpu_idle(self):
+        """The second job would be best with its heavy rank alone on half of the cores."""
+        for weights, width, sharers in (((1, 1, 1, 1), 8, 4), ((9, 1, 2, 3), 4, 2)):
+            rows = zip(weights, ("2", "1 3", "2 4", "3"), strict=True)
+            graph = self.write("w.graph", "4 3 010\n" + "".join(f"{w} {r}\n" for w, r in rows))
+            done = self.mapctl("map", graph, *NODE, "--oversubscribe", "--cores-per-rank", width)
+            table = read_table(done.stdout)
+            self.assertEqual(len({row.gpu for row in table}), 4)
+            self.assertEqual([row.cores for row in table].count(table[0].cores), sharers)
+            self.assertEqual(table[0].cores, table[1].cores)
+
     def test_no_far_gpu_while_a_near_one_idles_and_none_idles_while_one_is_shared(self):
         rng = random.Random(1)
         for _ in range(40):

@@ -82,7 +82,7 @@ static void check_limits(const struct plan *plan, const struct usage *usage, boo
         const int32_t *cpu = usage->cpu[host->order];
         assert_in_range(usage->ranks[host->order], 0, room_on(plan->machine, host, asked, sharing));
         for (int32_t c = 0; c < CORES * THREADS && !sharing; c++) assert_in_range(cpu[c], 0, 1);
-        if (by_load) continue;
+        if (by_load && !asked->gpus) continue;
         assert_true(spread_of(cpu, CORES * THREADS, true) <= 1);
         if (asked->gpus)
             assert_true(spread_of(usage->gpu[host->order],
@@ -182,7 +182,7 @@ static void check_placement(const struct plan *plan, const struct graph *graph, 
     const bool by_load = plan->shared && graph->load,
                by_host = asked->ranks_per_host || asked->keep_hosts;
     check_limits(plan, &usage, by_load);
-    if (by_load && !by_host) check_loads(plan, &usage, graph);
+    if (by_load && !by_host && !asked->gpus) check_loads(plan, &usage, graph);
     if (asked->fill == FILL_SPREAD && asked->cores_per_rank == 1 &&
         !(hybrid || by_host || plan->shared || asked->per_thread || asked->gpus ||
           asked->block_slots))
