@@ -115,6 +115,7 @@ static int take_value(struct lines *in, const struct header *header, bool signs,
     *value = (struct number){{.whole = 1}, false};
     if (header->field == PATTERN) return 0;
     if (lines_number(in, "a weight", value, err) < 0) return -1;
+    if (header->field == REAL && !header->skew) return lines_end(in, err);
     const double real = weight_value(value->value, value->real);
     if (header->field == COMPLEX) {
         if (lines_number(in, "the imaginary part", &imaginary, err) < 0) return -1;

@@ -28,10 +28,13 @@ int weight_take(struct lines *in, const struct graph_request *request, struct nu
 
 int size_take(struct lines *in, const char *what, int64_t least, int64_t most, int64_t *size,
               struct error *err) {
-    if (lines_integer(in, what, least, INT64_MAX, size, err) < 0) return -1;
-    if (*size <= most) return 0;
-    return lines_error(in, err, PAST_LIMITS_HINT, "%s is %" PRId64 ", past the limit of %" PRId64,
-                       what, *size, most);
+    struct span rest = in->rest, word;
+    struct number number;
+    if (span_word(&rest, &word) && span_number(word, &number) &&
+        weight_value(number.value, number.real) > (double)most)
+        return lines_error(in, err, PAST_LIMITS_HINT, "%s is %.*s, past the limit of %" PRId64,
+                           what, SHOWN(word), most);
+    return lines_integer(in, what, least, most, size, err);
 }
 
 int refuse_shape(const struct lines *in, int64_t rows, int64_t columns, struct error *err) {

@@ -28,18 +28,18 @@ static int read_edge(struct reader *reader, const struct lines *in, struct entri
     const struct columns *columns = &reader->columns;
     struct cells cells = table_cells(&reader->table, in->rest);
     struct span cell, from = {0}, to = {0}, value = {0};
-    size_t filled = 0;
-    for (size_t i = 0; cells_next(&cells, &cell); i++) {
-        if (cell.at < cell.end) filled = i + 1;
-        if (i == columns->from) from = cell;
-        if (i == columns->to) to = cell;
-        if (i == columns->weight) value = cell;
+    size_t count = 0, filled = 0;
+    for (; cells_next(&cells, &cell); count++) {
+        if (cell.at < cell.end) filled = count + 1;
+        if (count == columns->from) from = cell;
+        if (count == columns->to) to = cell;
+        if (count == columns->weight) value = cell;
     }
     if (filled == 0) return 0;
-    if (filled < columns->needed || filled > columns->allowed)
-        return lines_error(in, err, "write FROM TO on every line, or FROM TO WEIGHT on every line",
+    if (count < columns->needed || filled > columns->allowed)
+        return lines_error(in, err, "give every row the same columns, with one edge in each",
                            "the line has %zu fields where %zu are expected", filled,
-                           filled < columns->needed ? columns->needed : columns->allowed);
+                           count < columns->needed ? columns->needed : columns->allowed);
     int32_t u, v;
     if (ids_take(&reader->ids, in, from, &u, err) < 0 ||
         ids_take(&reader->ids, in, to, &v, err) < 0)

@@ -149,6 +149,7 @@ static enum role role_of(const struct table *table, struct span row, struct span
         numbers += !table_holds_text(table, column) && cell_kind(cell) == NUMBER;
     }
     if (numbers == 0) return words > (table->header.at != NULL) ? TEXT : DATA;
+    if (columns_ends(table, table->header).found) return DATA;
     if (words && filled != table_filled(table, model) && filled != width) return TEXT;
     return table_holds_text(table, 0) && span_length(lead) ? DATA : role_of_numbers(table, row);
 }
@@ -163,7 +164,7 @@ static bool equal_but_for_number(struct span a, struct span b) {
 static bool is_header_above_names(const struct table *table, const struct sample_row *sample,
                                   size_t count) {
     const struct ends ends = columns_ends(table, sample[0].text);
-    if (!ends.found || count < 2 ||
+    if (!ends.found || (count < 2 && table_filled(table, sample[0].text) == 2) ||
         cell_kind(table_cell(table, sample[0].text, ends.to + 1)) == NUMBER)
         return false;
     const struct span names[] = {table_cell(table, sample[0].text, ends.from),

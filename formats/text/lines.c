@@ -125,9 +125,9 @@ static int too_long(const struct lines *in, size_t size, struct error *err) {
                     "the line is longer than the limit of %d MiB", MAX_LINE_BYTES >> 20);
 }
 
-int lines_peek_whole(struct lines *in, size_t size, struct span *bytes, struct error *err) {
+static inline int peek_whole(struct lines *in, size_t size, struct span *bytes, struct error *err) {
     for (size_t searched = size;; searched = unread(in)) {
-        if (fill(in, searched + 1, err) < 0) return -1;
+        if (unread(in) <= searched && fill(in, searched + 1, err) < 0) return -1;
         *bytes = (struct span){in->buffer + in->next, in->buffer + in->filled};
         if (unread(in) <= searched) return 0;
         const char *feed = memchr(bytes->at + searched, '\n', unread(in) - searched);
@@ -137,10 +137,14 @@ int lines_peek_whole(struct lines *in, size_t size, struct span *bytes, struct e
     }
 }
 
+int lines_peek_whole(struct lines *in, size_t size, struct span *bytes, struct error *err) {
+    return peek_whole(in, size, bytes, err);
+}
+
 /* The first `known` unread bytes belong to the line. */
 static inline int take_line(struct lines *in, size_t known, struct error *err) {
     struct span line;
-    if (lines_peek_whole(in, known, &line, err) < 0) return -1;
+    if (peek_whole(in, known, &line, err) < 0) return -1;
     size_t length = span_length(line);
     if (length == known) return 0;
     in->line++;
@@ -174,7 +178,7 @@ int lines_next_data(struct lines *in, const char *comments, struct error *err) {
     int rc;
     while ((rc = lines_next(in, err)) > 0) {
         const struct span text = span_trim(in->rest);
-        if (text.at < text.end && !strchr(comments, *text.at)) break;
+        if (text.at < text.end && (is_digit(*text.at) || !strchr(comments, *text.at))) break;
     }
     return rc;
 }

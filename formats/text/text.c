@@ -5,6 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* So many digits fit 63 bits, and so many a double. */
+enum { SAFE_DIGITS = 18, EXACT_DIGITS = 15 };
+
 struct span span_of(const char *text) {
     return (struct span){text, text + strlen(text)};
 }
@@ -44,6 +47,8 @@ bool span_integer(struct span span, int64_t *value) {
     const bool negative = *span.at == '-';
     if ((negative || *span.at == '+') && ++span.at == span.end) return false;
     int64_t sum = 0;
+    const char *safe = span_length(span) < SAFE_DIGITS ? span.end : span.at + SAFE_DIGITS;
+    for (; span.at < safe && is_digit(*span.at); span.at++) sum = 10 * sum + (*span.at - '0');
     for (; span.at < span.end; span.at++)
         if (!is_digit(*span.at) || __builtin_mul_overflow(sum, 10, &sum) ||
             __builtin_add_overflow(sum, *span.at - '0', &sum))
@@ -68,11 +73,33 @@ static struct span without_zero_fraction(struct span span) {
     return rest.at == rest.end || span_is(rest, "e+00") ? (struct span){span.at, point} : span;
 }
 
+/* "12.75" is one exact number divided by another, which rounds as the much slower strtod() does. */
+static bool short_fraction(struct span span, double *value) {
+    if (span_length(span) < 2 || span_length(span) > EXACT_DIGITS + 1) return false;
+    double digits = 0, divisor = 0;
+    for (; span.at < span.end; span.at++) {
+        if (*span.at == '.' && divisor == 0) {
+            divisor = 1;
+            continue;
+        }
+        if (!is_digit(*span.at)) return false;
+        digits = 10 * digits + (*span.at - '0');
+        divisor *= 10;
+    }
+    if (divisor > 0) *value = digits / divisor;
+    return divisor > 0;
+}
+
 bool span_number(struct span span, struct number *number) {
     number->real = false;
     if (span_integer(span, &number->value.whole) ||
         span_integer(without_zero_fraction(span), &number->value.whole))
         return true;
+    double value = 0;
+    if (short_fraction(span, &value)) {
+        *number = number_of(value);
+        return true;
+    }
     char text[400], *end;
     const size_t length = span_length(span);
     if (length == 0 || length >= sizeof text) return false;

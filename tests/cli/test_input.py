@@ -102,6 +102,8 @@ REFUSALS = [
     (None, "0 1 5 / 1 x 5", [":2:", "'x' is a name"]),
     (None, "x 1 2 / 1 2 5 / 2 3 5 / 3 4 5 / 4 5 5", [":1:", "neither an edge nor a header"]),
     (None, "from,to,w / a,b,n/a / b,c,1", [":2:", "'n/a' is not a number"]),
+    (None, "src,dst,n,bytes / n/a,1,5,64 / 1,2,5,64 / 2,3,5,64", [":2:", "'n/a' is a name"]),
+    (None, "from,to,w / 0,1, / 1,2,5", [":2:", "weight is empty"]),
     (None, "from,to,w,n / 0,1,,1", [":2:", "weight is empty"]),
     (None, "from,to,w / 0,1,5 / 1,2,3 / End table", [":4:", "fields"]),
     (None, "from,to,w / 0,1,1,500", [":2:", "4 fields where 3"]),

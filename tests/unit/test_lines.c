@@ -69,11 +69,28 @@ static void test_numbers(void **state) {
         if (span_number(span_of(bad[i]), &number)) fail_msg("case: %s", bad[i]);
 }
 
+static void test_fractions_round_as_strtod_does(void **state) {
+    (void)state;
+    struct rng rng = {7};
+    for (int i = 0; i < 100000; i++) {
+        char text[24] = "";
+        const int length = 2 + rng_below(&rng, 18);
+        for (int place = 0; place < length; place++)
+            text[place] = (char)('0' + rng_below(&rng, 10));
+        text[rng_below(&rng, length)] = '.';
+        struct number number;
+        if (!span_number(span_of(text), &number) ||
+            weight_value(number.value, number.real) != strtod(text, NULL))
+            fail_msg("case: %s", text);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_line_endings),
         cmocka_unit_test(test_a_line_past_the_limit_is_refused_with_its_number),
         cmocka_unit_test(test_numbers),
+        cmocka_unit_test(test_fractions_round_as_strtod_does),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
