@@ -53,12 +53,12 @@ bool row_is_open(struct span row) {
     return false;
 }
 
-bool cells_next(struct cells *cells, struct span *cell) {
+bool cells_next_any(struct cells *cells, struct span *cell) {
     const char separator = cells->separator, *at = cells->rest.at, *end = cells->rest.end;
     const bool blanks = separator == ' ';
     while (at < end && is_blank(*at) && (blanks || *at != separator)) at++;
-    if (cells->ended || (blanks && (at == end || *at == '#'))) return false;
-    const char *closing = at < end && !is_digit(*at) ? group_end(at, end) : NULL;
+    if (blanks && (at == end || *at == '#')) return false;
+    const char *closing = at < end && may_open_group(*at) ? group_end(at, end) : NULL;
     const char *stop = closing ? closing : at;
     while (stop < end && (blanks ? !is_blank(*stop) : *stop != separator)) stop++;
     cells->ended = stop == end;
@@ -83,6 +83,7 @@ bool cell_number(struct span cell, struct number *number) {
 enum cell_kind cell_kind(struct span cell) {
     struct number number;
     if (cell.at == cell.end) return NEITHER;
+    if (span_integer(cell, &number.value.whole)) return NUMBER;
     if (!cell_number(cell, &number)) return WORD;
     return isfinite(weight_value(number.value, number.real)) ? NUMBER : NEITHER;
 }

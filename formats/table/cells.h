@@ -12,12 +12,27 @@ struct cells {
 };
 struct cells cells_of(char separator, struct span row);
 
-/* Takes a cell, without its quotes and the blanks around it. */
-bool cells_next(struct cells *cells, struct span *cell);
+bool cells_next_any(struct cells *cells, struct span *cell);
+
+/* Takes a cell, without its quotes and the blanks around it. Most are digits alone. */
+static inline bool cells_next(struct cells *cells, struct span *cell) {
+    const char *at = cells->rest.at, *end = cells->rest.end, *stop = at;
+    while (stop < end && is_digit(*stop)) stop++;
+    if (stop == at || (stop < end && *stop != cells->separator))
+        return !cells->ended && cells_next_any(cells, cell);
+    *cell = (struct span){at, stop};
+    cells->ended = stop == end;
+    cells->rest.at = stop + !cells->ended;
+    return true;
+}
 
 /* Quotes keep a cell together, and so do the brackets of Python's tuples and dictionaries. If such
  * a group opens at `at`, returns its last byte; else NULL. */
 const char *group_end(const char *at, const char *end);
+
+static inline bool may_open_group(char c) {
+    return c == '"' || c == '(' || c == '{';
+}
 
 /* Whether the row ends inside a quoted cell, which the next line then continues. */
 bool row_is_open(struct span row);

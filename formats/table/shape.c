@@ -46,11 +46,12 @@ static size_t width_of(const struct table *table, struct span row) {
 /* Whether the byte stands outside groups, and after no numbers that blanks have parted already. */
 static bool parts_cells(struct span row, char separator) {
     bool after_number = false;
+    if (!memchr(row.at, separator, span_length(row))) return false;
     for (const char *at = row.at; at < row.end; at++) {
         if (*at == separator) return true;
         const bool after_blank = at > row.at && is_blank(at[-1]);
         if (after_blank && (*at == '#' || (after_number && is_digit(*at)))) break;
-        const char *closing = group_end(at, row.end);
+        const char *closing = may_open_group(*at) ? group_end(at, row.end) : NULL;
         if (closing) at = closing;
         if (!is_blank(*at)) after_number = is_digit(*at);
     }

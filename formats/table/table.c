@@ -64,7 +64,7 @@ int table_next(struct lines *in, const struct table *table, struct error *err) {
         const struct span text = span_trim(in->rest);
         if (text.at < text.end ? !row_is_comment(text)
                                : table->separator == '\t' && strchr(in->text, '\t'))
-            return join_open_row(in, err);
+            return memchr(text.at, '"', span_length(text)) ? join_open_row(in, err) : 1;
     }
     return rc;
 }

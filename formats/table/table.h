@@ -5,7 +5,7 @@
 #include "formats/graph/formats.h"
 #include "formats/table/cells.h"
 
-enum { SURVEYED_COLUMNS = 64, MAX_ROW_LINES = 100 };
+enum { SURVEYED_COLUMNS = 32, MAX_ROW_LINES = 100 };
 
 /* A table's layout, judged by its first lines. Spans last until the first table_next(). */
 struct table {
