@@ -12,7 +12,7 @@ PYTHON ?= python3
 CFLAGS ?= -O3 -g
 
 # Each is PACKAGE:LIBRARY. Where pkg-config does not know the package, CPPFLAGS and LDFLAGS find it.
-PACKAGES = metis:metis hwloc:hwloc yaml-0.1:yaml jansson:jansson zlib:z libzip:zip
+PACKAGES = metis:metis hwloc:hwloc yaml-0.1:yaml jansson:jansson zlib:z minizip:minizip
 ask = $(shell $(PKG_CONFIG) $(1) $(firstword $(subst :, ,$(2))) 2>/dev/null)
 package_cflags = $(foreach package,$(1),$(call ask,--cflags,$(package)))
 package_libs = $(foreach package,$(1),$(or $(call ask,--libs,$(package)),-l$(lastword $(subst :, ,$(package)))))

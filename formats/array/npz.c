@@ -1,92 +1,96 @@
+/* Through minizip, which needs only zlib. libzip would load OpenSSL, and so double the time that
+ * every command takes to start. */
 #include "formats/array/npz.h"
 
+#include <errno.h>
 #include <inttypes.h>
+#include <minizip/unzip.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <zip.h>
-#include <zlib.h>
 
 #include "core/base/limits.h"
 #include "formats/graph/weights.h"
 
-enum { BLOCK_ITEMS = 1 << 13, NAME_BYTES = 256 };
+enum { BLOCK_ITEMS = 1 << 13, CASE_SENSITIVE = 1 };
 
-static int refuse(const char *path, zip_error_t *error, struct error *err) {
-    const int code = zip_error_code_zip(error);
-    if (code == ZIP_ER_MEMORY ||
-        (code == ZIP_ER_ZLIB && zip_error_code_system(error) == Z_MEM_ERROR))
-        return error_memory(err);
-    return error_at(err, path, 0, "copy or save it again",
-                    "the zip archive is truncated or damaged: %s", zip_error_strerror(error));
+/* minizip has no code for a lack of memory, so callers clear errno first. */
+static int refuse(const char *path, const char *fault, struct error *err) {
+    if (errno == ENOMEM) return error_memory(err);
+    return error_at(err, path, 0, "copy or save it again", "the zip archive %s", fault);
 }
 
-/* A zip archive is read from its end, so one in a pipe has to be held whole. */
-static int open_in_memory(struct lines *in, struct npz *archive, struct error *err) {
-    struct span bytes;
-    if (lines_peek(in, MAX_UNDECIDED_BYTES, &bytes, err) < 0) return -1;
-    if (span_length(bytes) == MAX_UNDECIDED_BYTES)
-        return lines_error(in, err, "name the .npz file itself",
-                           "an archive in a pipe is past the limit of %d MiB",
-                           MAX_UNDECIDED_BYTES >> 20);
-    zip_error_t error;
-    zip_error_init(&error);
-    zip_source_t *source = zip_source_buffer_create(bytes.at, span_length(bytes), 0, &error);
-    if (source) archive->zip = zip_open_from_source(source, ZIP_RDONLY, &error);
-    if (!archive->zip) zip_source_free(source);
-    const int rc = archive->zip ? 0 : refuse(in->path, &error, err);
-    zip_error_fini(&error);
-    return rc;
+static void *open_stream(void *unused, const void *context, int mode) {
+    (void)unused;
+    (void)mode;
+    const struct npz *archive = context;
+    if (!archive->bytes.at) return fopen(archive->path, "rbe");
+    return fmemopen((char *)archive->bytes.at, span_length(archive->bytes), "rb");
+}
+
+/* Each array has a handle of its own, as one handle unpacks one file at a time. */
+static unzFile open_handle(const struct npz *archive) {
+    zlib_filefunc64_def stdio;
+    fill_fopen64_filefunc(&stdio);
+    stdio.zopen64_file = open_stream;
+    errno = 0;
+    return unzOpen2_64(archive, &stdio);
 }
 
 int npz_open(struct lines *in, struct npz *archive, struct error *err) {
-    struct stat status;
-    *archive = (struct npz){in->path, NULL};
-    if (in->pull && strcmp(in->path, "stdin") != 0 && stat(in->path, &status) == 0 &&
-        S_ISREG(status.st_mode))
-        archive->zip = zip_open(in->path, ZIP_RDONLY, NULL);
-    return archive->zip ? 0 : open_in_memory(in, archive, err);
+    *archive = (struct npz){.path = in->path};
+    /* A zip archive is read from its end, so one in a pipe has to be held whole. */
+    if (!lines_is_plain_file(in) && lines_peek(in, MAX_UNDECIDED_BYTES, &archive->bytes, err) < 0)
+        return -1;
+    if (archive->bytes.at && span_length(archive->bytes) == MAX_UNDECIDED_BYTES)
+        return lines_error(in, err, "name the .npz file itself",
+                           "an archive in a pipe is past the limit of %d MiB",
+                           MAX_UNDECIDED_BYTES >> 20);
+    archive->zip = open_handle(archive);
+    return archive->zip ? 0 : refuse(in->path, "is truncated or damaged", err);
 }
 
 void npz_close(struct npz *archive) {
-    if (archive->zip) zip_discard(archive->zip);
+    if (archive->zip) unzClose(archive->zip);
     archive->zip = NULL;
 }
 
-const char *npz_name_at(const struct npz *archive, size_t index) {
-    return zip_get_name(archive->zip, index, ZIP_FL_ENC_RAW);
+bool npz_name_at(const struct npz *archive, size_t index, char name[NPZ_NAME_BYTES]) {
+    int rc = unzGoToFirstFile(archive->zip);
+    for (; rc == UNZ_OK && index > 0; index--) rc = unzGoToNextFile(archive->zip);
+    memset(name, 0, NPZ_NAME_BYTES);
+    return rc == UNZ_OK && unzGetCurrentFileInfo64(archive->zip, NULL, name, NPZ_NAME_BYTES - 1,
+                                                   NULL, 0, NULL, 0) == UNZ_OK;
 }
 
-static zip_int64_t locate(const struct npz *archive, const char *name) {
-    char file[NAME_BYTES];
+static bool locate(unzFile zip, const char *name) {
+    char file[NPZ_NAME_BYTES + 4];
     snprintf(file, sizeof file, "%s.npy", name);
-    return zip_name_locate(archive->zip, file, 0);
+    return unzGoToFirstFile(zip) == UNZ_OK && unzLocateFile(zip, file, CASE_SENSITIVE) == UNZ_OK;
 }
 
 bool npz_has(const struct npz *archive, const char *name) {
-    return locate(archive, name) >= 0;
+    return locate(archive->zip, name);
 }
 
-static int64_t pull_member(void *file, const char *name, char *bytes, size_t size,
-                           struct error *err) {
-    size_t got = 0;
-    for (zip_int64_t more = 1; more > 0 && got < size; got += (size_t)more)
-        if ((more = zip_fread(file, bytes + got, size - got)) < 0)
-            return refuse(name, zip_file_get_error(file), err);
-    return (int64_t)got;
+static int64_t pull_file(void *zip, const char *name, char *bytes, size_t size, struct error *err) {
+    errno = 0;
+    const int got = unzReadCurrentFile(zip, bytes, (unsigned)size);
+    if (got < 0) return refuse(name, "is truncated or damaged", err);
+    if ((size_t)got < size && unzCloseCurrentFile(zip) != UNZ_OK)
+        return refuse(name, "fails its checksum", err);
+    return got;
 }
 
 int npz_array_unpack(const struct npz *archive, const char *name, struct npz_array *array,
                      struct error *err) {
     *array = (struct npz_array){0};
     snprintf(array->path, sizeof array->path, "%.500s[%.60s]", archive->path, name);
-    const zip_int64_t index = locate(archive, name);
-    if (index < 0)
+    unzFile zip = open_handle(archive);
+    array->in = lines_from_source(array->path, pull_file, zip);
+    if (zip && !locate(zip, name))
         return error_at(err, archive->path, 0, "save the matrix with scipy.sparse.save_npz()",
                         "the array '%s' is missing", name);
-    zip_file_t *file = zip_fopen_index(archive->zip, (zip_uint64_t)index, 0);
-    if (!file) return refuse(array->path, zip_get_error(archive->zip), err);
-    array->in = lines_from_source(array->path, pull_member, file);
-    return 0;
+    if (zip && unzOpenCurrentFile(zip) == UNZ_OK) return 0;
+    return refuse(array->path, "is damaged, or packed by another method than deflate", err);
 }
 
 int npz_array_open(const struct npz *archive, const char *name, int64_t most,
@@ -134,6 +138,6 @@ int npz_array_end(struct npz_array *array, struct error *err) {
 }
 
 void npz_array_close(struct npz_array *array) {
-    if (array->in.source) zip_fclose(array->in.source);
+    if (array->in.source) unzClose(array->in.source);
     lines_close(&array->in);
 }

@@ -7,16 +7,18 @@
 
 #define NPZ_SIGNATURE "PK\3\4"
 
-/* Borrows `in` until npz_close(), which accepts {0}. */
+/* Borrows `in` until npz_close(), which accepts {0}. Must not be moved. */
 struct npz {
     const char *path;
-    struct zip *zip;
+    struct span bytes; /* of an archive that is no plain file; else {0} */
+    void *zip;
 };
 int npz_open(struct lines *in, struct npz *archive, struct error *err);
 void npz_close(struct npz *archive);
 
-/* The name of the index-th file, with its suffix; NULL past the last. */
-const char *npz_name_at(const struct npz *archive, size_t index);
+/* Gets the name of the index-th file, with its suffix. Returns false past the last. */
+enum { NPZ_NAME_BYTES = 128 };
+bool npz_name_at(const struct npz *archive, size_t index, char name[NPZ_NAME_BYTES]);
 
 /* Whether there is an array of this name. */
 bool npz_has(const struct npz *archive, const char *name);

@@ -166,10 +166,11 @@ static int read_sparse(struct reader *reader, struct graph_input *input, struct 
 
 static int refuse_content(const struct npz *archive, struct error *err) {
     char files[300] = "";
-    const char *name, *kind = "a zip archive";
+    char name[NPZ_NAME_BYTES];
+    const char *kind = "a zip archive";
     const char *hint = "unpack the graph, as with 'unzip -p ARCHIVE FILE | mapctl ...'";
-    for (size_t i = 0; i < 8 && (name = npz_name_at(archive, i)); i++) {
-        snprintf(strchr(files, '\0'), sizeof files / 8, "%s%s", i ? ", " : "", name);
+    for (size_t i = 0; i < 8 && npz_name_at(archive, i, name); i++) {
+        snprintf(strchr(files, '\0'), sizeof files / 8, "%s%.34s", i ? ", " : "", name);
         if (strstr(name, ".npy")) hint = "name the graph's array edge_index, or save it alone";
         if (strstr(name, "data.pkl")) {
             kind = "a PyTorch file";
@@ -185,10 +186,12 @@ static int refuse_content(const struct npz *archive, struct error *err) {
 
 static int read_array(struct reader *reader, struct graph_input *input, struct error *err) {
     const struct npz *archive = &reader->archive;
-    const char *only = npz_name_at(archive, 1) ? NULL : npz_name_at(archive, 0);
-    char name[NAME_BYTES] = "edge_index";
-    if (!npz_has(archive, name)) strcpy(name, "edges");
-    if (only && strlen(only) > 4) snprintf(name, sizeof name, "%.*s", (int)strlen(only) - 4, only);
+    char name[NPZ_NAME_BYTES];
+    const bool only = !npz_name_at(archive, 1, name) && npz_name_at(archive, 0, name);
+    if (only && strrchr(name, '.'))
+        *strrchr(name, '.') = '\0';
+    else
+        snprintf(name, sizeof name, "%s", npz_has(archive, "edge_index") ? "edge_index" : "edges");
     if (!npz_has(archive, name)) return refuse_content(archive, err);
     if (npz_array_unpack(archive, name, &reader->data, err) < 0 ||
         npy_format.read(&reader->data.in, reader->request, input, err) < 0)

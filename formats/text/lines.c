@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -73,6 +74,7 @@ int lines_open(struct lines *in, const char *path, struct error *err) {
     const bool piped = !path || strcmp(path, "-") == 0;
     gzFile file = piped ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path, "rbe");
     *in = lines_from_source(piped ? "stdin" : path, pull_file, file);
+    in->piped = piped;
     if (!file)
         return error_at(err, in->path, 0, "check the name and the permissions", "cannot open: %s",
                         strerror(errno));
@@ -98,6 +100,12 @@ void lines_close(struct lines *in) {
     if (in->pull == pull_file && in->source) gzclose(in->source);
     free(in->buffer);
     *in = (struct lines){.path = in->path};
+}
+
+bool lines_is_plain_file(const struct lines *in) {
+    struct stat status;
+    return in->pull == pull_file && !in->piped && gzdirect(in->source) &&
+           stat(in->path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
 int lines_peek(struct lines *in, size_t size, struct span *bytes, struct error *err) {

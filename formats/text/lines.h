@@ -22,7 +22,7 @@ struct lines {
     void *source;
     char *buffer; /* [next, filled) is unread */
     size_t next, filled, capacity;
-    bool drained, bare_returns;
+    bool piped, drained, bare_returns;
 };
 
 /* Fills *err with the file and the current line; has the value -1. */
@@ -35,6 +35,9 @@ int lines_from_memory(struct lines *in, const char *name, const void *bytes, siz
 /* Borrows the source, and takes its bytes as they are. */
 struct lines lines_from_source(const char *name, byte_source *pull, void *source);
 void lines_close(struct lines *in);
+
+/* Whether opening `path` again gives the same bytes: it is no pipe, and not gzipped. */
+bool lines_is_plain_file(const struct lines *in);
 
 /* 1: a line; 0: the end; -1: an error, such as a NUL byte, a line above MAX_LINE_BYTES or a gzip
  * stream that is cut short. */

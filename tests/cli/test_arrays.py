@@ -98,7 +98,7 @@ class Archives(Reading):
         stored = archive({"a.npy": npy(EDGES, "<i8", "q")}, zipfile.ZIP_STORED)
         for content, saying in [
             (sparse("csr", [4, 4], **CSR)[:-30], "truncated or damaged"),
-            (stored.replace(b"\3" + bytes(7), b"\2" + bytes(7), 1), "CRC"),
+            (stored.replace(b"\3" + bytes(7), b"\2" + bytes(7), 1), "checksum"),
             (sparse("csr", [4, 5], **CSR), "4 rows, 5 columns"),
             (sparse("csr", [5, 5], **CSR), "[indptr]: the array ends"),
             (sparse("csr", [4], **CSR), "not two-dimensional"),

@@ -1,6 +1,6 @@
 /* The targets that read traffic. */
 #include <math.h>
-#include <zip.h>
+#include <zlib.h>
 
 #include "core/base/limits.h"
 #include "core/base/memory.h"
@@ -152,31 +152,47 @@ int fuzz_meshes(struct lines *in, struct choice choice, struct error *err) {
     return read_as(reader_named(choice.variant & 1 ? "gmsh" : "mesh"), in, choice, err);
 }
 
+static void put_little(FILE *out, size_t value, int bytes) {
+    for (; bytes > 0; bytes--, value >>= 8) fputc((int)(value & 255), out);
+}
+
+/* What a stored file's own header and its entry in a zip archive's directory have alike. */
+static void put_sizes(FILE *out, struct span name, struct span file) {
+    put_little(out, 20, 10);
+    put_little(out, crc32_z(0, (const Bytef *)file.at, span_length(file)), 4);
+    put_little(out, span_length(file), 4);
+    put_little(out, span_length(file), 4);
+    put_little(out, span_length(name), 4);
+}
+
 /* Archives the input's files, each of which is a name, a line feed, and its bytes up to "\n\n\n".
  */
 static void put_archive(struct span input, FILE *out) {
-    zip_source_t *buffer = zip_source_buffer_create(NULL, 0, 0, NULL);
-    zip_source_keep(buffer);
-    zip_t *zip = zip_open_from_source(buffer, ZIP_TRUNCATE, NULL);
-    for (struct span name; span_line(&input, &name);) {
-        char text[64];
+    struct echo directory;
+    size_t count = 0;
+    echo_open(&directory);
+    for (struct span name; span_line(&input, &name); count++) {
         const char *end = memmem(input.at, span_length(input), "\n\n\n", 3);
-        snprintf(text, sizeof text, "%.*s", SHOWN(name));
-        zip_source_t *file =
-            zip_source_buffer(zip, input.at, (end ? end : input.end) - input.at, 0);
-        const zip_int64_t index = zip_file_add(zip, text, file, 0);
-        if (index < 0) zip_source_free(file);
-        if (index >= 0) zip_set_file_compression(zip, index, ZIP_CM_STORE, 0);
+        const struct span file = {input.at, end ? end : input.end};
+        fwrite("PK\1\2\24", 1, 6, directory.out);
+        put_sizes(directory.out, name, file);
+        put_little(directory.out, 0, 10);
+        put_little(directory.out, (size_t)ftell(out), 4);
+        fwrite(name.at, 1, span_length(name), directory.out);
+        fputs("PK\3\4", out);
+        put_sizes(out, name, file);
+        fwrite(name.at, 1, span_length(name), out);
+        fwrite(file.at, 1, span_length(file), out);
         input.at = end ? end + 3 : input.end;
     }
-    if (zip_close(zip) < 0) zip_discard(zip);
-    if (zip_source_open(buffer) == 0) {
-        char bytes[4096];
-        for (zip_int64_t got; (got = zip_source_read(buffer, bytes, sizeof bytes)) > 0;)
-            fwrite(bytes, 1, got, out);
-        zip_source_close(buffer);
-    }
-    zip_source_free(buffer);
+    const size_t offset = (size_t)ftell(out);
+    assert(fclose(directory.out) == 0);
+    fwrite(directory.bytes, 1, directory.size, out);
+    put_little(out, 0x06054b50, 8);
+    put_little(out, count << 16 | count, 4);
+    put_little(out, directory.size, 4);
+    put_little(out, offset, 6);
+    free(directory.bytes);
 }
 
 /* Checksums would stop nearly every change to a real archive, so most inputs are archived here. */
