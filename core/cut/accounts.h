@@ -4,12 +4,15 @@
 #ifndef MAPCTL_CORE_CUT_ACCOUNTS_H
 #define MAPCTL_CORE_CUT_ACCOUNTS_H
 
+#include <math.h>
+
 #include "core/cut/bounds.h"
 
 /* Of one part. */
 struct account {
     int64_t load;
     float above, below; /* the load less the shifted upper and lower bound */
+    float squared;      /* its distance from those bounds, squared */
     float enter, leave; /* what a vertex of the mean size pays to do so, per unit */
 };
 
@@ -25,15 +28,15 @@ struct accounts {
 
 static inline float account_excess_squared(const struct account *account, float change) {
     const float above = account->above + change, below = account->below + change;
-    const float excess = (above > 0 ? above : 0) + (below < 0 ? below : 0);
+    /* max(above, 0) + min(below, 0), without branches that could not be predicted */
+    const float excess = ((above + fabsf(above)) + (below - fabsf(below))) / 2;
     return excess * excess;
 }
 
 /* The rise of the penalty if p's load changes. */
 static inline float accounts_penalty(const struct accounts *accounts, int32_t p, float change) {
     const struct account *account = &accounts->of[p];
-    return accounts->stiffness *
-           (account_excess_squared(account, change) - account_excess_squared(account, 0));
+    return accounts->stiffness * (account_excess_squared(account, change) - account->squared);
 }
 
 /* To be called after a change of p's load, its price or the stiffness. */
@@ -42,6 +45,7 @@ static inline void accounts_update(struct accounts *accounts, int32_t p) {
     const float shift = accounts->price[p] / (2 * accounts->stiffness), mean = accounts->mean_size;
     account->above = (float)(account->load - accounts->most[p]) + shift;
     account->below = (float)(account->load - accounts->least[p]) + shift;
+    account->squared = account_excess_squared(account, 0);
     account->enter = accounts_penalty(accounts, p, mean) / mean;
     account->leave = accounts_penalty(accounts, p, -mean) / mean;
 }
