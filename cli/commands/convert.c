@@ -5,6 +5,7 @@
 #include "cli/commands/commands.h"
 #include "cli/files/input.h"
 #include "cli/files/output.h"
+#include "cli/record/grid.h"
 #include "formats/graph/sum.h"
 
 static const struct option convert_options[] = {
@@ -60,6 +61,7 @@ static int run(const struct call *call, struct error *err) {
         rows.narrow = !call_has(call, "wide");
         rc = graph_output(call, &rows, err);
     }
+    if (rc == 0) say_grid(call, &input);
     graph_input_free(&input);
     return rc;
 }

@@ -10,6 +10,7 @@
 #include "core/pattern/pattern.h"
 
 #define MAX_SIZE 1e15 /* of any count of bytes, items or cells */
+#define USUAL_ORDER "tp-cp-ep-dp-pp"
 
 enum { MOST_COUNTS_SHOWN = 32 };
 
@@ -27,12 +28,23 @@ static const struct option parameters[] = {
      .max = MAX_VERTICES},
     {"data", OPTION_INTEGER, "N", "training: data-parallel replicas (default 1)", .min = 1,
      .max = MAX_VERTICES},
+    {"context", OPTION_INTEGER, "N", "training: ranks that share a sequence (default 1)", .min = 1,
+     .max = MAX_VERTICES},
+    {"expert", OPTION_INTEGER, "N", "training: ranks that share the experts (default 1)", .min = 1,
+     .max = MAX_VERTICES},
+    {"order", OPTION_TEXT, "AXES", .help = "training: fastest first (default " USUAL_ORDER ")"},
     {"tensor-bytes", OPTION_INTEGER, "N", "training: summed in a tensor group (default 100000)",
      .max = MAX_SIZE},
     {"pipeline-bytes", OPTION_INTEGER, "N", "training: each way between stages (default 1000)",
      .max = MAX_SIZE},
     {"data-bytes", OPTION_INTEGER, "N", "training: summed between replicas (default 10000)",
      .max = MAX_SIZE},
+    {"context-bytes", OPTION_INTEGER, "N", "training: passed round a context ring (default 30000)",
+     .max = MAX_SIZE},
+    {"expert-bytes", OPTION_INTEGER, "N", "training: to each other expert rank (default 10000)",
+     .max = MAX_SIZE},
+    {"expert-data-bytes", OPTION_INTEGER, "N",
+     "training: summed between replicas of experts (default 10000)", .max = MAX_SIZE},
     {"ranks", OPTION_INTEGER, "N", "ring, collectives: how many ranks", .min = 1,
      .max = MAX_VERTICES},
     {"algorithm", OPTION_CHOICE, .help = "collectives: how the data is routed",
@@ -143,10 +155,67 @@ static struct pattern parse_numbers(const struct call *call, const struct patter
         .items = call_integer(call, "items", -1),
         .corners = call_has(call, "corners"),
         .halo = call_integer(call, "halo", 1),
-        .tensor = {call_integer(call, "tensor", 1), call_integer(call, "tensor-bytes", 100000)},
-        .pipeline = {call_integer(call, "pipeline", 1), call_integer(call, "pipeline-bytes", 1000)},
-        .data = {call_integer(call, "data", 1), call_integer(call, "data-bytes", 10000)},
     };
+}
+
+static const struct {
+    const char *abbreviation, *option, *bytes_option;
+    int64_t bytes;
+} axes[TRAINING_AXES] = {
+    [AXIS_TENSOR] = {"tp", "tensor", "tensor-bytes", 100000},
+    [AXIS_CONTEXT] = {"cp", "context", "context-bytes", 30000},
+    [AXIS_EXPERT] = {"ep", "expert", "expert-bytes", 10000},
+    [AXIS_DATA] = {"dp", "data", "data-bytes", 10000},
+    [AXIS_PIPELINE] = {"pp", "pipeline", "pipeline-bytes", 1000},
+};
+
+/* An axis of one rank may be left out. The experts need the data axis, for their replicas. */
+static int parse_order(const char *text, struct training *training, struct error *err) {
+    const char *hint = "name each axis once, as in --order " USUAL_ORDER, *separators = "-, ";
+    bool named[TRAINING_AXES] = {0};
+    int count = 0;
+    for (const char *at = text; *(at += strspn(at, separators)); at += strcspn(at, separators)) {
+        const struct span name = {at, at + strcspn(at, separators)};
+        enum training_axis axis = 0;
+        while (!span_is(name, axes[axis].abbreviation) || named[axis])
+            if (++axis == TRAINING_AXES)
+                return error_usage(err, hint, "--order cannot be '%.100s'", text);
+        named[training->order[count++] = axis] = true;
+    }
+    for (enum training_axis axis = 0; axis < TRAINING_AXES; axis++) {
+        if (named[axis]) continue;
+        if (training->ranks[axis] > 1 || (axis == AXIS_DATA && training->ranks[AXIS_EXPERT] > 1))
+            return error_usage(err, hint, "--order lacks %s", axes[axis].abbreviation);
+        training->order[count++] = axis;
+    }
+    return 0;
+}
+
+static int parse_training(const struct call *call, struct training *training, struct error *err) {
+    bool divided = false;
+    for (int axis = 0; axis < TRAINING_AXES; axis++) {
+        training->ranks[axis] = call_integer(call, axes[axis].option, 1);
+        training->bytes[axis] = call_integer(call, axes[axis].bytes_option, axes[axis].bytes);
+        divided |= training->ranks[axis] > 1;
+    }
+    training->expert_data_bytes = call_integer(call, "expert-data-bytes", axes[AXIS_DATA].bytes);
+    if (!divided)
+        return error_usage(err, "write, for example, --tensor 8 --pipeline 4 --data 16",
+                           "training needs --tensor, --context, --pipeline or --data above 1");
+    const char *order = call_text(call, "order");
+    return parse_order(order ? order : USUAL_ORDER, training, err);
+}
+
+static int check_ranks(const struct pattern *pattern, struct error *err) {
+    const struct pattern_kind *kind = pattern->kind;
+    if (kind_takes(kind, "dims") && pattern->dims.count == 0)
+        return error_usage(err, "give the ranks along each dimension, as in --dims 8x4",
+                           "%s needs --dims", kind->name);
+    if (!kind_takes(kind, "ranks") || pattern->root < pattern->ranks) return 0;
+    if (pattern->ranks == 0)
+        return error_usage(err, "write, for example, --ranks 64", "%s needs --ranks", kind->name);
+    return error_usage(err, "ranks count from 0", "--root %d is not among %d ranks", pattern->root,
+                       pattern->ranks);
 }
 
 /* The two arrays that MPI_Scatterv and its like would be given. */
@@ -205,8 +274,11 @@ static int run(const struct call *call, struct error *err) {
     struct pattern pattern = parse_numbers(call, pattern_kind_at(kind));
     if (check_parameters(call, pattern.kind, err) < 0 || parse_grid(call, &pattern, err) < 0)
         return -1;
+    if (kind_takes(pattern.kind, "order") && parse_training(call, &pattern.training, err) < 0)
+        return -1;
     int64_t *offset = NULL;
     int rc = parse_counts(call, &pattern, &offset, err);
+    if (rc == 0) rc = check_ranks(&pattern, err);
     if (rc == 0) rc = pattern_prepare(&pattern, &call->notes, err);
     if (rc == 0) rc = write_pattern(call, &pattern, err);
     free(offset);

@@ -26,11 +26,12 @@ const struct option input_options[] = {
     {"relabel", OPTION_FLAG, .help = "number the ids that occur, in sorted order"},
     {"unweighted", OPTION_FLAG, .help = "take the structure alone: every pair weighs 1"},
     {"columns", OPTION_TEXT, "FROM,TO", .help = "an edge list's two ends, by name or number"},
-    {"weight", OPTION_TEXT, "COLUMN", .help = "an edge list's column; for ompi, bytes or messages"},
+    {"weight", OPTION_TEXT, "COLUMN",
+     .help = "an edge list's column; a recording's bytes or messages"},
     {"common-nodes", OPTION_INTEGER, "N", "meshes: how many nodes make two elements neighbours",
      .min = 1, .max = MAX_ELEMENT_NODES},
     {"vertex-weights", OPTION_FILE, "FILE", .help = "a line of weights for each vertex"},
-    {"no-one-sided", OPTION_FLAG, .help = "ompi: leave out one-sided traffic"},
+    {"no-one-sided", OPTION_FLAG, .help = "leave out a recording's one-sided traffic"},
     {0},
 };
 

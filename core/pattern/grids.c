@@ -1,12 +1,9 @@
-/* Patterns whose ranks form a grid: halo exchanges, FFT transposes and model training. */
+/* Patterns whose ranks form a grid: halo exchanges and FFT transposes. */
 #include <inttypes.h>
 
 #include "core/pattern/kinds.h"
 
-static int count_ranks(struct pattern *pattern, struct error *err) {
-    if (pattern->dims.count == 0)
-        return error_usage(err, "give the ranks along each dimension, as in --dims 8x4",
-                           "%s needs --dims", pattern->kind->name);
+int grid_count_ranks(struct pattern *pattern, struct error *err) {
     int64_t ranks = 1;
     for (int d = 0; d < pattern->dims.count; d++)
         ranks = capped_product(ranks, pattern->dims.size[d]);
@@ -16,7 +13,7 @@ static int count_ranks(struct pattern *pattern, struct error *err) {
     return 0;
 }
 
-static int64_t neighbour_pairs(const struct pattern *pattern) {
+int64_t grid_neighbour_pairs(const struct pattern *pattern) {
     int64_t across_faces = 0,
             touching = 1; /* the latter in both orders, and ranks with themselves */
     for (int d = 0; d < pattern->dims.count; d++) {
@@ -32,19 +29,19 @@ int stencil_prepare(struct pattern *pattern, const struct notes *notes, struct e
     (void)notes;
     const struct shape *dims = &pattern->dims;
     struct shape *domain = &pattern->domain;
-    if (count_ranks(pattern, err) < 0) return -1;
+    if (grid_count_ranks(pattern, err) < 0) return -1;
     if (domain->count == 0) *domain = *dims;
     if (domain->count != dims->count)
-        return error_usage(err, "give the cells along each dimension of --dims",
-                           "--domain has %d dimensions, but --dims has %d", domain->count,
-                           dims->count);
+        return error_usage(err, "give the cells along each dimension of the grid",
+                           "the domain has %d dimensions, but the grid of ranks has %d",
+                           domain->count, dims->count);
     for (int d = 0; d < dims->count; d++)
         if (dims->size[d] > 1 && domain->size[d] / dims->size[d] < pattern->halo)
-            return error_usage(err, "give a larger --domain: it counts the cells of all ranks",
+            return error_usage(err, "give a larger domain: it counts the cells of all ranks",
                                "%" PRId64 " cells on %" PRId64
                                " ranks leave a rank thinner than the halo of %" PRId64,
                                domain->size[d], dims->size[d], pattern->halo);
-    return pattern_check_pairs(pattern, neighbour_pairs(pattern), err);
+    return pattern_check_pairs(pattern, grid_neighbour_pairs(pattern), err);
 }
 
 /* Chooses a step of -1, 0 or 1 along each dimension up to `d`, the last first, and adds the cells
@@ -76,16 +73,16 @@ void stencil_traffic(const struct pattern *pattern, struct pattern_row *row) {
 int pencil_prepare(struct pattern *pattern, const struct notes *notes, struct error *err) {
     (void)notes;
     struct shape *dims = &pattern->dims;
-    if (count_ranks(pattern, err) < 0) return -1;
+    if (grid_count_ranks(pattern, err) < 0) return -1;
     if (dims->count > 2)
-        return error_usage(err, "give --dims PxQ for pencils, or --dims P for slabs",
+        return error_usage(err, "give a grid of PxQ for pencils, or of P for slabs",
                            "a pencil grid cannot have %d dimensions", dims->count);
     if (dims->count == 1) dims->size[dims->count++] = 1;
     const int64_t p = dims->size[0], q = dims->size[1];
     if (pattern->domain.count == 0) pattern->domain = (struct shape){3, {p, p * q, q}};
     if (pattern->domain.count != 3)
-        return error_usage(err, "write it as in --domain 512x512x256",
-                           "a pencil's --domain has 3 dimensions, not %d", pattern->domain.count);
+        return error_usage(err, "write it as in 512x512x256",
+                           "a pencil's domain has 3 dimensions, not %d", pattern->domain.count);
     return pattern_check_pairs(pattern, p * q * (p + q - 2) / 2, err);
 }
 
@@ -110,34 +107,4 @@ void pencil_traffic(const struct pattern *pattern, struct pattern_row *row) {
     const int64_t *cells = pattern->domain.size, x = cells[0], y = cells[1], z = cells[2];
     add_transpose(pattern, row, p, q, y, x, chunk_size(z, q, row->rank % q));
     add_transpose(pattern, row, q, 1, z, y, chunk_size(x, p, row->rank / q));
-}
-
-int training_prepare(struct pattern *pattern, const struct notes *notes, struct error *err) {
-    (void)notes;
-    pattern->dims =
-        (struct shape){3, {pattern->pipeline.ranks, pattern->data.ranks, pattern->tensor.ranks}};
-    if (count_ranks(pattern, err) < 0) return -1;
-    pattern->periodic[1] = pattern->periodic[2] = true;
-    if (pattern->ranks > 1) return pattern_check_pairs(pattern, neighbour_pairs(pattern), err);
-    return error_usage(err, "write, for example, --tensor 8 --pipeline 4 --data 16",
-                       "training needs --tensor, --pipeline or --data above 1");
-}
-
-static void add_ring(const struct pattern *pattern, struct pattern_row *row,
-                     struct parallelism group, int64_t stride) {
-    const int64_t at = row->rank / stride % group.ranks;
-    const int64_t next = (at + 1) % group.ranks, previous = (at + group.ranks - 1) % group.ranks;
-    row_add(pattern, row, row->rank + (next - at) * stride,
-            ring_allreduce_items(group.bytes, group.ranks, at));
-    row_add(pattern, row, row->rank + (previous - at) * stride,
-            ring_allreduce_items(group.bytes, group.ranks, previous));
-}
-
-void training_traffic(const struct pattern *pattern, struct pattern_row *row) {
-    const int64_t stage = pattern->tensor.ranks * pattern->data.ranks;
-    add_ring(pattern, row, pattern->tensor, 1);
-    add_ring(pattern, row, pattern->data, pattern->tensor.ranks);
-    for (int64_t peer = row->rank - stage; peer <= row->rank + stage; peer += 2 * stage)
-        if (peer >= 0 && peer < pattern->ranks)
-            row_add(pattern, row, peer, 2 * pattern->pipeline.bytes);
 }

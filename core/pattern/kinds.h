@@ -39,8 +39,14 @@ static inline int64_t vector_items(const struct pattern *pattern) {
 int64_t held_items(const struct pattern *pattern, int64_t first, int64_t count);
 
 /* grids.c */
-pattern_preparer stencil_prepare, pencil_prepare, training_prepare;
-pattern_traffic stencil_traffic, pencil_traffic, training_traffic;
+int grid_count_ranks(struct pattern *pattern, struct error *err);
+int64_t grid_neighbour_pairs(const struct pattern *pattern);
+pattern_preparer stencil_prepare, pencil_prepare;
+pattern_traffic stencil_traffic, pencil_traffic;
+
+/* training.c */
+pattern_preparer training_prepare;
+pattern_traffic training_traffic;
 
 /* rooted.c. A pair's traffic has no direction, so a gather equals a scatter, and a reduction
  * equals a broadcast along the same tree. */

@@ -11,7 +11,8 @@ static const struct pattern_kind kinds[] = {
     {"stencil", "dims periodic periodic-dims corners domain halo bytes", stencil_prepare,
      .traffic = {stencil_traffic}},
     {"pencil", "dims domain bytes", pencil_prepare, .traffic = {pencil_traffic}},
-    {"training", "tensor pipeline data tensor-bytes pipeline-bytes data-bytes", training_prepare,
+    {"training", "tensor context expert data pipeline order tensor-bytes context-bytes "
+     "expert-bytes expert-data-bytes data-bytes pipeline-bytes", training_prepare,
      .traffic = {training_traffic}},
     {"ring", "ranks bytes", collective_prepare, .traffic = {ring_traffic}},
     {"barrier", "ranks algorithm bytes", collective_prepare, ALGORITHM_RECURSIVE_DOUBLING,
@@ -55,6 +56,12 @@ static const struct pattern_kind kinds[] = {
 
 const struct pattern_kind *pattern_kind_at(size_t index) {
     return index < COUNT_OF(kinds) ? &kinds[index] : NULL;
+}
+
+const struct pattern_kind *pattern_kind_named(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (strcmp(kinds[i].name, name) == 0) return &kinds[i];
+    return NULL;
 }
 
 const char *algorithm_name(size_t index) {

@@ -22,9 +22,20 @@ struct shape {
     int64_t size[MAX_DIMENSIONS]; /* each >= 1 */
 };
 
-/* One of the three ways in which a training job is divided. */
-struct parallelism {
-    int64_t ranks, bytes;
+/* The ways in which a training job is divided, in Megatron's usual order. */
+enum training_axis {
+    AXIS_TENSOR,
+    AXIS_CONTEXT,
+    AXIS_EXPERT,
+    AXIS_DATA,
+    AXIS_PIPELINE,
+    TRAINING_AXES,
+};
+
+struct training {
+    int64_t ranks[TRAINING_AXES], bytes[TRAINING_AXES];
+    int64_t expert_data_bytes;
+    enum training_axis order[TRAINING_AXES]; /* each once; the first varies fastest */
 };
 
 /* A kind reads only the fields of the parameters that its row names. */
@@ -39,7 +50,7 @@ struct pattern {
     struct shape domain;   /* in cells; count is 0 when not given */
     bool periodic[MAX_DIMENSIONS], corners;
     int64_t halo;
-    struct parallelism tensor, pipeline, data;
+    struct training training;
 };
 
 /* One rank's peers, with the bytes that it exchanges with each in both directions. {0} is empty. */
@@ -70,9 +81,11 @@ struct pattern_kind {
 
 /* NULL past the last. */
 const struct pattern_kind *pattern_kind_at(size_t index);
+const struct pattern_kind *pattern_kind_named(const char *name); /* NULL if there is none */
 const char *algorithm_name(size_t index);
 
-/* Completes a pattern, or refuses it as a wrong call. Comes before the functions below. */
+/* Completes a pattern, or refuses it as a wrong call. Comes before the functions below. The kind
+ * must have the `dims` or `ranks` that it takes, and a root among them. */
 int pattern_prepare(struct pattern *pattern, const struct notes *notes, struct error *err);
 
 /* Where a rank's items start in a scatter, gather or allgather; `rank` may equal `ranks`. */

@@ -22,13 +22,7 @@ static int64_t least_pairs(const struct pattern *pattern) {
 
 int collective_prepare(struct pattern *pattern, const struct notes *notes, struct error *err) {
     (void)notes;
-    if (pattern->ranks == 0)
-        return error_usage(err, "write, for example, --ranks 64", "%s needs --ranks",
-                           pattern->kind->name);
-    if (pattern->root < pattern->ranks)
-        return pattern_check_pairs(pattern, least_pairs(pattern), err);
-    return error_usage(err, "ranks count from 0", "--root %d is not among %d ranks", pattern->root,
-                       pattern->ranks);
+    return pattern_check_pairs(pattern, least_pairs(pattern), err);
 }
 
 static void fall_back(struct pattern *pattern, enum algorithm other, const char *need,

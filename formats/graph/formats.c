@@ -5,10 +5,12 @@
 #include "core/base/memory.h"
 #include "formats/graph/npy.h"
 #include "formats/graph/ompi.h"
+#include "formats/recording/reports.h"
 
 /* Each is defined in the file of its name. */
 extern const struct graph_format metis_format, matrix_format, edgelist_format, mtx_format,
-    scotch_format, npz_format, dimacs_format, dot_format, clusters_format, mesh_format, gmsh_format;
+    scotch_format, npz_format, dimacs_format, dot_format, clusters_format, mesh_format, gmsh_format,
+    pytorch_format;
 
 /* clang-format off */
 static const struct graph_format *const formats[] = {
@@ -22,6 +24,8 @@ static const struct graph_format *const formats[] = {
     &dimacs_format,
     &dot_format,
     &ompi_format,
+    &reports_format,
+    &pytorch_format,
     &clusters_format,
     &mesh_format,
     &gmsh_format,

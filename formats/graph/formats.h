@@ -76,6 +76,7 @@ struct graph_format {
     const char *suffix;    /* that tells the format, or NULL */
     const char *signature; /* that every such file starts with, or NULL */
     bool has_columns;      /* the request's `weight` and `columns` mean something to it */
+    bool has_comments;     /* its writer keeps what is `recorded` in them */
     /* For a signature that is no fixed text. */
     bool (*has_signature)(struct span head);
     /* For formats without a signature: judges by the first lines. */

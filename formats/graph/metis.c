@@ -253,4 +253,5 @@ const struct graph_format metis_format = {.name = "metis",
                                           .suffix = ".graph",
                                           .resembles = metis_resembles,
                                           .read = metis_read,
+                                          .has_comments = true,
                                           .write = metis_write};

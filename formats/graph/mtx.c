@@ -225,4 +225,5 @@ const struct graph_format mtx_format = {.name = "mtx",
                                         .suffix = ".mtx",
                                         .has_signature = has_banner,
                                         .read = mtx_read,
+                                        .has_comments = true,
                                         .write = mtx_write};

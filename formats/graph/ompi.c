@@ -50,11 +50,11 @@ static int add_traffic(struct monitoring *job, int32_t rank, const struct traffi
                            "traffic of rank %" PRId64 " in the file of rank %d", own, rank);
     if (peer >= job->ranks)
         return lines_error(in, err, incomplete, "the file of rank %" PRId64 " is missing", peer);
-    if (line->one_sided && job->no_one_sided) return 0;
+    if (line->one_sided && job->sink.no_one_sided) return 0;
     amount_add(line->one_sided ? &job->one_sided : &job->two_sided, (union weight){bytes}, false);
-    return entries_add(job->entries, line->inbound ? (int32_t)peer : rank,
-                       line->inbound ? rank : (int32_t)peer,
-                       (union weight){job->messages ? messages : bytes}, false, err);
+    const struct send send = {line->inbound ? (int32_t)peer : rank,
+                              line->inbound ? rank : (int32_t)peer, bytes, messages};
+    return sink_add(&job->sink, send, MEASURED, err);
 }
 
 /* D NAME procs: 0,1,2. Nothing else tells that the files of silent last ranks are missing. */
@@ -167,20 +167,14 @@ static void warn_of_double_count(const struct monitoring *job, const struct note
 
 static int read_folder(const char *folder, const struct graph_request *request,
                        struct graph_input *input, struct error *err) {
-    const bool messages = request->weight && strcasecmp(request->weight, "messages") == 0;
-    if (request->weight && !messages && strcasecmp(request->weight, "bytes") != 0)
-        return error_usage(err, "choose bytes or messages", "monitoring has no --weight '%s'",
-                           request->weight);
+    struct monitoring job = {0};
+    if (sink_open(&job.sink, request, input, err) < 0) return -1;
     struct dirent **files;
     const int count = scandir(folder, &files, is_rank_file, by_rank);
     if (count < 0)
         return error_at(err, folder, 0, "name the folder that holds the files of all ranks",
                         "cannot list monitoring files: %s", strerror(errno));
-    input->entries.rows = input->entries.columns = count;
-    struct monitoring job = {.entries = &input->entries,
-                             .ranks = count,
-                             .messages = messages,
-                             .no_one_sided = request->no_one_sided};
+    input->entries.rows = input->entries.columns = job.ranks = count;
     int rc = check_names(folder, files, count, err);
     for (int i = 0; i < count && rc == 0; i++)
         rc = add_file(&job, i, folder, files[i]->d_name, err);

@@ -2,16 +2,14 @@
 #ifndef MAPCTL_FORMATS_GRAPH_OMPI_H
 #define MAPCTL_FORMATS_GRAPH_OMPI_H
 
-#include "formats/graph/formats.h"
+#include "formats/recording/sink.h"
 
 extern const struct graph_format ompi_format;
 
 /* A job's traffic, while its files are added up. */
 struct monitoring {
-    struct entries *entries;
-    int32_t ranks; /* as many as there are files */
-    bool messages; /* counts messages, not bytes */
-    bool no_one_sided;
+    struct sink sink;
+    int32_t ranks;                      /* as many as there are files */
     struct amount one_sided, two_sided; /* the bytes of each kind that were added */
 };
 

@@ -4,7 +4,7 @@
 
 #define PRELOAD_LIBRARY "libmapctl-mpi.so"
 
-/* The folder in which ranks record, and the part of the run: "FROM UNTIL", in milliseconds. */
+/* The folder in which ranks record, and the part of the run: "FROM,UNTIL", in milliseconds. */
 #define RECORD_FOLDER_VARIABLE "MAPCTL_RECORD_FOLDER"
 #define RECORD_WINDOW_VARIABLE "MAPCTL_RECORD_WINDOW"
 /* If set, Open MPI's monitoring is on only for ranks that the library does not reach. */
@@ -34,9 +34,9 @@ enum traffic {
 
 /* Those of the groups are the names of patterns. */
 static inline const char *traffic_name(enum traffic traffic) {
-    static const char *const names[TRAFFIC_KINDS] = {"message",   "one-sided", "vector",
-                                                     "model",     "barrier",   "broadcast",
-                                                     "reduce",    "allreduce", "alltoall"};
+    static const char *const names[TRAFFIC_KINDS] = {"message", "one-sided", "vector",
+                                                     "model",   "barrier",   "broadcast",
+                                                     "reduce",  "allreduce", "alltoall"};
     return names[traffic];
 }
 

@@ -15,7 +15,7 @@ struct send {
 
 /* {0}, which may be freed, is an input that was not recorded. */
 struct recorded {
-    double wall_seconds; /* the longest time for which a rank was recorded; 0 if unknown */
+    double wall_seconds; /* for which a rank was recorded, on average; 0 if unknown */
     double mpi_seconds;  /* of that, the ranks' mean time in MPI calls; 0 if unknown */
     int64_t measured;    /* bytes whose pair of ranks was seen */
     int64_t modelled;    /* bytes of collectives, on the route of the usual algorithm */

@@ -152,4 +152,5 @@ const struct graph_format edgelist_format = {.name = "edgelist",
                                              .has_signature = konect_has_banner,
                                              .resembles = table_resembles_edges,
                                              .read = edgelist_read,
+                                             .has_comments = true,
                                              .write = edgelist_write};

@@ -197,4 +197,5 @@ const struct graph_format matrix_format = {.name = "matrix",
                                            .suffix = ".mat",
                                            .resembles = table_resembles_matrix,
                                            .read = matrix_read,
+                                           .has_comments = true,
                                            .write = matrix_write};

@@ -212,10 +212,7 @@ int fuzz_npz(struct lines *in, struct choice choice, struct error *err) {
 /* The file of rank 0 or 1 in a job of four. */
 int fuzz_monitoring(struct lines *in, struct choice choice, struct error *err) {
     struct graph_input input = {.entries = {.rows = 4, .columns = 4}};
-    struct monitoring job = {.entries = &input.entries,
-                             .ranks = 4,
-                             .messages = choice.flags & 1,
-                             .no_one_sided = choice.flags & 2};
+    struct monitoring job = {.sink = {&input, choice.flags & 1, choice.flags & 2}, .ranks = 4};
     int rc = monitoring_add(&job, choice.variant & 1, in, err);
     if (rc == 0) rc = graph_build(&input.entries, &input.graph, err);
     if (rc == 0) {

@@ -1,4 +1,4 @@
-"""record, with real MPI programs of known traffic."""
+"""record by Open MPI's monitoring, with real MPI programs of known traffic."""
 
 import unittest
 
@@ -16,7 +16,8 @@ class WithOpenMPI:
     def record(self, *options, argument="", env=None, status=0):
         job = [*self.mpi.launch(4), self.program, argument]
         env = self.mpi.ENVIRONMENT | (env or {})
-        return self.mapctl("record", "-o", "t.graph", *options, "--", *job, env=env, status=status)
+        words = ["record", "--method", "monitoring", "-o", "t.graph", *options, "--", *job]
+        return self.mapctl(*words, env=env, status=status)
 
     def recorded(self):
         ranks, pairs = read_metis((self.folder / "t.graph").read_text())
@@ -64,6 +65,6 @@ class WithoutMonitoring(Case):
     @needs("mpiexec.hydra", "mpivars")
     def test_mpich(self):
         job = ["mpiexec.hydra", "-np", 2, "mpivars"]
-        done = self.mapctl("record", "-o", "t.graph", "--", *job, status=1)
+        done = self.mapctl("record", "--method=monitoring", "-o", "t.graph", "--", *job, status=1)
         self.assertIn("this MPI has no monitoring", done.stderr)
         self.assertEqual(list(self.folder.iterdir()), [])

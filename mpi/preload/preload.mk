@@ -1,0 +1,36 @@
+# The library that `mapctl record` and `mapctl reorder` preload. It needs no MPI to be built, but
+# passes arguments on as 64-bit words.
+ifeq ($(shell getconf LONG_BIT),64)
+
+PRELOAD = libmapctl-mpi.so
+PRELOAD_OBJECTS := $(call objects,$(wildcard mpi/preload/*.c))
+PRELOAD_FOLDER = $(DESTDIR)$(PREFIX)/lib/mapctl
+
+.PHONY: install-preload uninstall-preload FORCE
+all: $(BUILD)/$(PRELOAD)
+install: install-preload
+uninstall: uninstall-preload
+
+ifeq ($(findstring -fsanitize,$(CFLAGS)),)
+# It must bring no library but the C library's own: the program may have other versions of them.
+$(BUILD)/$(PRELOAD): $(PRELOAD_OBJECTS) $(BUILD)/internal.a
+	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -shared -Wl,--gc-sections,--as-needed,--exclude-libs,ALL \
+		$^ $(ALL_LIBS) -ldl -o $@
+else
+# A sanitizer's code cannot be loaded into shells and launchers, which lack its runtime.
+$(BUILD)/$(PRELOAD): FORCE
+	$(MAKE) BUILD=$(BUILD)/plain CFLAGS='$(filter -W%,$(CFLAGS))' $(BUILD)/plain/$(PRELOAD)
+	cp -p $(BUILD)/plain/$(PRELOAD) $@
+endif
+
+install-preload: $(BUILD)/$(PRELOAD)
+	install -D -m 644 -t "$(PRELOAD_FOLDER)" $<
+
+uninstall-preload:
+	rm -f "$(PRELOAD_FOLDER)/$(PRELOAD)"
+	[ ! -d "$(PRELOAD_FOLDER)" ] || rmdir --ignore-fail-on-non-empty "$(PRELOAD_FOLDER)"
+
+$(BUILD)/tests/unit/test_preload: $(call objects,mpi/preload/arrange.c mpi/preload/table.c)
+
+-include $(PRELOAD_OBJECTS:.o=.d)
+endif
