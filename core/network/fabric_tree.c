@@ -118,14 +118,18 @@ static void join_leaves(struct climbing *job) {
     fabric_hops(fabric, job->queue, leaves, job->height);
 }
 
-/* Joins along the cables that rise to this height. */
-static void join_up_to(struct climbing *job, int height) {
+/* Joins along the cables that rise to this height. Returns whether there are any. */
+static bool join_up_to(struct climbing *job, int height) {
+    bool any = false;
     const struct fabric *fabric = &job->machine->wiring.fabric;
     for (int32_t link = 0; link < fabric->link_count; link++) {
         const int32_t a = fabric->links[link].from, b = fabric_link_end(fabric, link);
         if (a >= fabric->switch_count || b >= fabric->switch_count) continue;
-        if (job->height[a] == height - 1 && job->height[b] == height) sets_join(job->set, a, b);
+        if (job->height[a] != height - 1 || job->height[b] != height) continue;
+        sets_join(job->set, a, b);
+        any = true;
     }
+    return any;
 }
 
 /* Adds a switch for each set that has hosts. */
@@ -151,7 +155,7 @@ int fabric_hang_hosts(struct machine *machine, struct wired *switches, struct er
     int rc = job.set && job.queue && job.height && job.top ? 0 : error_memory(err);
     if (rc == 0) join_leaves(&job);
     for (int height = 0; height < MAX_TIERS && rc == 0; height++) {
-        if (height) join_up_to(&job, height);
+        if (height && !join_up_to(&job, height)) break;
         rc = add_tier(&job, height, switches, err);
     }
     free(job.set);

@@ -5,7 +5,7 @@
 #include "core/base/memory.h"
 #include "formats/machine/hostlist.h"
 #include "formats/machine/numbers.h"
-#include "formats/text/json.h"
+#include "formats/network/overview.h"
 
 /* What ranks can use. */
 struct totals {
@@ -131,6 +131,7 @@ int overview_write_text(FILE *out, const struct machine *machine, struct error *
         write_totals(out, totals);
         fputs(machine->assumed ? " (assumed)\n" : "\n", out);
         write_levels(out, &machine->tree);
+        network_overview_write(out, machine);
         write_hosts(out, machine, hosts, names, &list);
     }
     free(list.items);
@@ -150,13 +151,15 @@ int overview_write_json(FILE *out, const struct machine *machine, struct error *
          host++) {
         struct totals own = {0};
         count_host(&machine->kinds[host->kind], &own);
-        hosts = json_appended(hosts, json_pack("{ss si si}", "name", host->name, "cores", own.cores,
-                                               "max_ranks", host->max_ranks));
+        json_t *object = json_pack("{ss si si}", "name", host->name, "cores", own.cores,
+                                   "max_ranks", host->max_ranks);
+        hosts = json_appended(hosts, network_host_json(machine, host, object));
     }
     const struct totals totals = count_machine(machine);
-    json_t *root = json_pack("{si si sI sI sb so so}", "hosts", totals.hosts, "cores", totals.cores,
-                             "cpus", (json_int_t)totals.cpus, "gpus", (json_int_t)totals.gpus,
-                             "assumed", machine->assumed, "levels", levels, "host_list", hosts);
+    json_t *root = json_pack("{si si sI sI sb so so so}", "hosts", totals.hosts, "cores",
+                             totals.cores, "cpus", (json_int_t)totals.cpus, "gpus",
+                             (json_int_t)totals.gpus, "assumed", machine->assumed, "levels", levels,
+                             "network", network_overview_json(machine), "host_list", hosts);
     char *text = json_text(root, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
     if (!text) return error_memory(err);
     fprintf(out, "%s\n", text);

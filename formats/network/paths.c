@@ -15,8 +15,8 @@ static int32_t add_below(struct network *network, int32_t above, struct span nam
     return wired_add(&network->switches, key, above, err);
 }
 
-/* Finds the cabinet and the chassis in x4109c0s0b0n0, which a domain may follow. */
-static bool split_xname(struct span rest, struct span part[2]) {
+bool xname_split(struct span name, struct span part[2]) {
+    struct span rest = name;
     const char *letters = "xcsbn";
     for (int i = 0; letters[i]; i++) {
         const char *start = rest.at;
@@ -35,7 +35,7 @@ static bool is_own_name(struct span part, const char *host) {
 /* Splits one column into at most `room` names, less the host's own. Returns their number. */
 static int split_path(struct span rest, bool only_column, const char *host, struct span *parts,
                       int room) {
-    if (room >= 2 && split_xname(rest, parts)) return 2;
+    if (room >= 2 && xname_split(rest, parts)) return 2;
     const char *separator = only_column && !memchr(rest.at, '/', span_length(rest)) ? "." : "/";
     int count = 0;
     for (bool more = true; more && count < room && !is_own_name(rest, host);) {
@@ -111,7 +111,7 @@ static int add_host(void *context, const char *name, struct error *err) {
     struct host host = {.name = name};
     struct span unused[2];
     const struct span own = span_of(name);
-    if (row->count == 1 && !split_xname(own, unused))
+    if (row->count == 1 && !xname_split(own, unused))
         return error_set(err, example, "host '%s' has no path, and its name is no xname", name);
     if (hang(row->network, row->count > 1 ? row->columns + 1 : &own,
              row->count > 1 ? row->count - 1 : 1, &host, err) < 0)

@@ -6,6 +6,9 @@
 #include "core/machine/machine.h"
 #include "formats/text/lines.h"
 
+/* Finds the cabinet and the chassis in x4109c0s0b0n0, which a domain may follow. */
+bool xname_split(struct span name, struct span part[2]);
+
 /* Adds the switches of the named host's path to the network, and sets the host's uplink, and its
  * point if the path has coordinates. An error names no file. */
 int path_hang(struct network *network, struct span path, struct host *host, struct error *err);
