@@ -26,20 +26,21 @@ static inline bool may_join(const struct joining *job, int32_t u, int32_t v) {
 }
 
 /* The neighbour with the heaviest edge for its group's size, raised by up to a quarter, so that no
- * two runs are alike. -1 if none has room. */
+ * two runs are alike, unless `rng` is NULL. -1 if none has room. */
 static int32_t best_partner(const struct joining *job, int32_t v, struct rng *rng) {
     const struct cut_graph *graph = job->graph;
     const float own = job->size[v];
     float best = 0;
     int32_t partner = -1;
-    uint32_t noise = (uint32_t)rng_next(rng);
+    uint32_t noise = rng ? (uint32_t)rng_next(rng) : 0;
+    const uint32_t mask = rng ? UINT32_MAX : 0;
     for (int32_t e = graph->start[v], end = graph->start[v + 1]; e < end; e++) {
         const int32_t u = graph->to[e];
         const float other = job->size[job->leader[u] < 0 ? u : job->leader[u]];
         noise = noise * 1664525 + 1013904223;
         const bool fits = (own + other <= job->largest) & (!job->restricted || may_join(job, u, v));
         const float rating =
-            (float)(graph->weight[e] & -fits) * (float)(1024 + (noise >> 24)) / (other + 0.01F);
+            (float)(graph->weight[e] & -fits) * (float)(1024 + ((noise & mask) >> 24)) / (other + 0.01F);
         partner = rating > best ? u : partner;
         best = rating > best ? rating : best;
     }
@@ -56,7 +57,7 @@ static void join(struct joining *job, struct rng *rng) {
         int32_t order[WINDOW];
         const int32_t count = graph->n - first < WINDOW ? graph->n - first : WINDOW;
         for (int32_t i = 0; i < count; i++) order[i] = first + i;
-        rng_shuffle(rng, order, count);
+        if (rng) rng_shuffle(rng, order, count);
         for (int32_t i = 0; i < count; i++) {
             const int32_t v = order[i];
             const int32_t u = job->leader[v] < 0 ? best_partner(job, v, rng) : -1;

@@ -39,8 +39,8 @@ static bool make_entry(void *context, size_t index, int worker) {
     return round->make(round->context, (int)index, entry);
 }
 
-bool contest_run(struct contest *contest, int count, entrant *make, void *context) {
-    return parallel_for(contest->threads, count, make_entry,
+bool contest_run(struct contest *contest, entrant *make, void *context) {
+    return parallel_for(contest->threads, contest->entrants, make_entry,
                         &(struct round){contest, make, context});
 }
 
@@ -65,7 +65,7 @@ void contest_copy(const struct contest *contest, const struct candidate *from,
 
 bool contest_hold(struct contest contest, entrant *make, void *context, struct candidate *best) {
     const bool ok =
-        contest_open(&contest) && contest_run(&contest, contest.entrants, make, context);
+        contest_open(&contest) && contest_run(&contest, make, context);
     if (ok) contest_rank(&contest);
     if (ok && candidate_beats(contest.entry, best)) contest_copy(&contest, contest.entry, best);
     contest_close(&contest);

@@ -35,8 +35,8 @@ bool contest_hold(struct contest contest, entrant *make, void *context, struct c
 
 /* The same in steps, for a contest of several rounds. Close it also if opening fails. */
 bool contest_open(struct contest *contest);
-/* Makes the first `count` entries anew. */
-bool contest_run(struct contest *contest, int count, entrant *make, void *context);
+/* Makes all entries anew. */
+bool contest_run(struct contest *contest, entrant *make, void *context);
 /* Sorts the entries, the best first. */
 void contest_rank(struct contest *contest);
 void contest_copy(const struct contest *contest, const struct candidate *from,

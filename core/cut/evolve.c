@@ -11,7 +11,6 @@
 enum {
     PASS_OVERHEAD = 30, /* what a pass costs before its first sweep, in sweeps */
     FEW_PARTS = 32,     /* with more, every pass stops at some hundred vertices or above */
-    LOOK_SHARE = 4,     /* of the generations, to spend on a start that beats all new cuts */
     ELITE_SHARE = 4,    /* the best quarter of a generation may take the place of the worst */
 };
 
@@ -58,11 +57,13 @@ static bool breed(void *context, int index, struct candidate *child) {
     if (member[index].fault == INFINITY) {
         recipe.shallow = request->branching > 0 && index % 2 && all->bounds->parts <= FEW_PARTS;
         recipe.branching = request->branching;
+        recipe.orderly = request->branching > 0 && index == 0;
         recipe.parts = parts_to_fill(all, index, &rng);
     } else {
         const int mate = (index + 1 + rng_below(&rng, all->size - 1)) % all->size;
         recipe.start = member[index].part;
         recipe.mate = member[mate].part;
+        recipe.polish = request->branching > 0;
     }
     const int threads = request->threads > all->size ? request->threads / all->size : 1;
     return multilevel(all->graph, all->bounds, &recipe, rng_next(&rng), threads, child);
@@ -75,11 +76,11 @@ static void offer(struct population *all, int index, const struct candidate *fro
         contest_copy(&all->members, from, member);
 }
 
-/* The first `count` members each have a child that may take their place. Then `start` and the best
+/* Each member has a child that may take its place. Then `start` and the best
  * members may take the last places, so that the work gathers on the best lines. */
-static bool next_generation(struct population *all, int count, const struct candidate *start) {
-    if (!contest_run(&all->children, count, breed, all)) return false;
-    for (int i = 0; i < count; i++) offer(all, i, &all->children.entry[i]);
+static bool next_generation(struct population *all, const struct candidate *start) {
+    if (!contest_run(&all->children, breed, all)) return false;
+    for (int i = 0; i < all->size; i++) offer(all, i, &all->children.entry[i]);
     contest_rank(&all->members);
     for (int i = 0; i < all->size / ELITE_SHARE; i++)
         offer(all, all->size - 1 - i, &all->members.entry[i]);
@@ -99,16 +100,9 @@ static bool run_generations(struct population *all, const struct candidate *star
     /* Bisection cannot see distances between parts. */
     for (int i = 0; i < all->size && (all->request.only_refine || all->bounds->tree); i++)
         offer(all, i, start);
-    if (!next_generation(all, all->size, start)) return false;
-    /* A start that beats every new cut, and that a few more looks do not improve, is a structure
-     * that annealing will not better, such as a perfect tiling. */
-    const int looks = 1 + (all->generations - 1) / LOOK_SHARE, pair = all->size < 2 ? 1 : 2;
-    for (int look = 0; !all->request.persist && !candidate_beats(best, start); look++) {
-        if (look == looks || is_over(all)) return true;
-        if (!next_generation(all, pair, start)) return false;
-    }
-    while (all->generation < all->generations && !is_over(all))
-        if (!next_generation(all, all->size, start)) return false;
+    do {
+        if (!next_generation(all, start)) return false;
+    } while (all->generation < all->generations && !is_over(all));
     return true;
 }
 

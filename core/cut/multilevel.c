@@ -24,12 +24,15 @@ enum {
     VERTICES_TO_FILL = 4,    /* no coarse vertex is larger than this share of a part */
     SHALLOW_VERTICES = 260,  /* in place of COARSEST in a shallow pass; none holds a larger share */
     SHALLOW_SWEEPS = 3,      /* times those of a level, to let the melt set */
+    POLISH_SWEEPS = 4, /* times those of a level: borders in 3D take that long to become flat */
+    SMALL_PART = 2000, /* vertices. Flows between such parts are quick, so polishing takes more */
     BISECTION_STARTS = 3,
     BISECTION_SWEEPS = 20, /* with several kinds of size, which only annealing can hold */
     MOST_TRIES = 64,
     LARGE_ARCS = 6000000, /* see shrink() */
 };
 
+static const double POLISH_FLOWS = 2.5;
 static const double SHALLOW_HEAT = 0.3;
 
 /* What is the same on all levels of one pass. */
@@ -100,9 +103,10 @@ static bool is_bisection(const struct cut_graph *graph, const struct bounds *bou
     return bounds->parts == 2 && graph->extra_kinds == 0 && !bounds->connected;
 }
 
-static bool bisect(const struct cut_graph *graph, const struct bounds *bounds, struct rng *rng,
+static bool bisect(const void *context, const struct cut_graph *graph, const struct bounds *bounds, struct rng *rng,
                    int32_t *side) {
-    const struct recipe recipe = {.sweeps = graph->extra_kinds ? BISECTION_SWEEPS : 0};
+    const struct recipe *whole = context;
+    const struct recipe recipe = {.sweeps = graph->extra_kinds ? BISECTION_SWEEPS : 0, .orderly = whole->orderly};
     float price[2 * (1 + MAX_LOADS)];
     struct candidate halves = {side, .price = price};
     return run_pass(graph, bounds, &recipe, rng_next(rng), 1, &halves);
@@ -123,7 +127,7 @@ static bool cut_anew(const struct level_job *job, struct rng *rng, int32_t *part
     }
     if (bounds->parts == 2 && parts == 2)
         return bisection_improve(graph, bounds, job->coarse, BISECTION_STARTS, rng, part);
-    return split(graph, bounds, parts, bisect, rng, part);
+    return split(graph, bounds, parts, bisect, job->pass->recipe, rng, part);
 }
 
 static bool cut_coarsest(const struct level_job *job, struct rng *rng, struct candidate *out) {
@@ -147,20 +151,25 @@ static bool refine(const struct level_job *job, bool coarsest, struct rng *rng,
     struct schedule schedule = {recipe->sweeps, .heat = coarsest ? FIRST_HEAT : LATER_HEAT};
     if (coarsest && recipe->shallow)
         schedule = (struct schedule){SHALLOW_SWEEPS * recipe->sweeps, .heat = SHALLOW_HEAT};
+    double flows = recipe->flows;
+    if (recipe->polish && !job->coarse) {
+        if (!bounds->volume_weight) schedule.sweeps *= POLISH_SWEEPS;
+        if (graph->n / bounds->parts < SMALL_PART) flows *= POLISH_FLOWS;
+    }
     if (bounds->volume_weight)
         return volume_anneal(graph, bounds, schedule, rng, out->price, out->part);
     if (!anneal(graph, bounds, schedule, rng, out->price, out->part)) return false;
     if (recipe->flows > 0 && is_bisection(graph, bounds) &&
         !bisection_improve(graph, bounds, job->coarse, 0, rng, out->part))
         return false;
-    return flow_refine(graph, bounds, recipe->flows, rng, out->part);
+    return flow_refine(graph, bounds, flows, rng, out->part);
 }
 
 static bool try_level(const struct level_job *job, int index, struct candidate *out) {
     if (is_withdrawn(job->pass)) return true;
     struct rng rng = rng_stream(job->seed, index);
     struct coarse coarse = {0};
-    bool ok = shrink(job, &rng, &coarse);
+    bool ok = shrink(job, job->pass->recipe->orderly && index == 0 ? NULL : &rng, &coarse);
     const bool coarsest = coarse.graph.n == 0;
     if (ok) ok = coarsest ? cut_coarsest(job, &rng, out) : cut_coarse(*job, &coarse, &rng, out);
     coarse_free(&coarse);

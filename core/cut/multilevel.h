@@ -20,6 +20,10 @@ struct recipe {
     /* Coarsens only to a few hundred vertices of even size, which annealing melts. That suits
      * graphs with hubs, where large coarse vertices hide the best cut. */
     bool shallow;
+    /* The first try on each level coarsens without chance, which turns a regular grid into boxes,
+     * whose borders are flat from the start. */
+    bool orderly;
+    bool polish; /* works longer on the finest level */
     bool optional; /* when time is up it may withdraw, rather than hurry to a result */
 };
 

@@ -7,6 +7,7 @@
 struct splitting {
     const struct bounds *bounds;
     bisector *bisect;
+    const void *context;
     int64_t *least, *most; /* of the two sides of the bisection in hand */
     struct rng *rng;
 };
@@ -60,7 +61,7 @@ static bool halve(const struct splitting *job, const struct cut_graph *graph, in
         bound_sides(job, graph, kind, first, middle, end);
     const struct bounds sides = {2, job->least, job->most, .search = job->bounds->search};
     if (search_expired(sides.search)) return halve_in_order(graph, job->most[0], side);
-    return job->bisect(graph, &sides, job->rng, side);
+    return job->bisect(job->context, graph, &sides, job->rng, side);
 }
 
 /* Cuts into the parts from `first` up to `end`. */
@@ -89,12 +90,12 @@ static bool split_range(const struct splitting *job, const struct cut_graph *gra
 }
 
 bool split(const struct cut_graph *graph, const struct bounds *bounds, int32_t parts,
-           bisector *bisect, struct rng *rng, int32_t *part) {
+           bisector *bisect, const void *context, struct rng *rng, int32_t *part) {
     for (int32_t v = 0; v < graph->n; v++) part[v] = 0;
     const size_t count = 2 * (1 + (size_t)graph->extra_kinds);
     int64_t *sides = array_new(2 * count, sizeof *sides);
     if (!sides) return false;
-    const struct splitting job = {bounds, bisect, sides, sides + count, rng};
+    const struct splitting job = {bounds, bisect, context, sides, sides + count, rng};
     const bool ok = parts < 2 || split_range(&job, graph, 0, parts, part);
     free(sides);
     return ok;
