@@ -39,8 +39,8 @@ static int32_t best_partner(const struct joining *job, int32_t v, struct rng *rn
         const float other = job->size[job->leader[u] < 0 ? u : job->leader[u]];
         noise = noise * 1664525 + 1013904223;
         const bool fits = (own + other <= job->largest) & (!job->restricted || may_join(job, u, v));
-        const float rating =
-            (float)(graph->weight[e] & -fits) * (float)(1024 + ((noise & mask) >> 24)) / (other + 0.01F);
+        const float rating = (float)(graph->weight[e] & -fits) *
+                             (float)(1024 + ((noise & mask) >> 24)) / (other + 0.01F);
         partner = rating > best ? u : partner;
         best = rating > best ? rating : best;
     }

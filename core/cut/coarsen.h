@@ -14,7 +14,8 @@ struct coarse {
 
 /* Joins vertices along heavy edges into coarse ones of at most `largest` in size. Where `part` and
  * `mate` are not NULL, only vertices that both partitions keep together join, and *out has the
- * coarse partitions. A NULL `rng` takes the vertices in order. Where too few join to be worth a level, out->graph.n is 0. */
+ * coarse partitions. A NULL `rng` takes the vertices in order. Where too few join to be worth a
+ * level, out->graph.n is 0. */
 bool coarsen(const struct cut_graph *fine, const int32_t *part, const int32_t *mate,
              int64_t largest, struct rng *rng, struct coarse *out);
 

@@ -64,8 +64,7 @@ void contest_copy(const struct contest *contest, const struct candidate *from,
 }
 
 bool contest_hold(struct contest contest, entrant *make, void *context, struct candidate *best) {
-    const bool ok =
-        contest_open(&contest) && contest_run(&contest, make, context);
+    const bool ok = contest_open(&contest) && contest_run(&contest, make, context);
     if (ok) contest_rank(&contest);
     if (ok && candidate_beats(contest.entry, best)) contest_copy(&contest, contest.entry, best);
     contest_close(&contest);

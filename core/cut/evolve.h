@@ -11,7 +11,6 @@ struct cut_request {
     int threads;
     bool start;       /* `part` holds a partition, which may break the bounds */
     bool only_refine; /* make no new cuts, which a start in a tree implies too */
-    bool persist;     /* spend all the work, also on a start that seems unbeatable */
     double branching; /* as in struct recipe. About 0.7 pays where parts have many vertices */
     double flows;     /* likewise. 0.2 is cheap, and pays where borders are short */
     int sweeps;       /* on each level of a pass; 0 to choose them by the work */

@@ -103,10 +103,11 @@ static bool is_bisection(const struct cut_graph *graph, const struct bounds *bou
     return bounds->parts == 2 && graph->extra_kinds == 0 && !bounds->connected;
 }
 
-static bool bisect(const void *context, const struct cut_graph *graph, const struct bounds *bounds, struct rng *rng,
-                   int32_t *side) {
+static bool bisect(const void *context, const struct cut_graph *graph, const struct bounds *bounds,
+                   struct rng *rng, int32_t *side) {
     const struct recipe *whole = context;
-    const struct recipe recipe = {.sweeps = graph->extra_kinds ? BISECTION_SWEEPS : 0, .orderly = whole->orderly};
+    const struct recipe recipe = {.sweeps = graph->extra_kinds ? BISECTION_SWEEPS : 0,
+                                  .orderly = whole->orderly};
     float price[2 * (1 + MAX_LOADS)];
     struct candidate halves = {side, .price = price};
     return run_pass(graph, bounds, &recipe, rng_next(rng), 1, &halves);

@@ -23,7 +23,7 @@ struct recipe {
     /* The first try on each level coarsens without chance, which turns a regular grid into boxes,
      * whose borders are flat from the start. */
     bool orderly;
-    bool polish; /* works longer on the finest level */
+    bool polish;   /* works longer on the finest level */
     bool optional; /* when time is up it may withdraw, rather than hurry to a result */
 };
 

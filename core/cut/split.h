@@ -6,8 +6,8 @@
 #include "core/cut/bounds.h"
 
 /* Cuts a graph of at least one vertex into the two parts of `bounds`, within them or nearly. */
-typedef bool bisector(const void *context, const struct cut_graph *graph, const struct bounds *bounds, struct rng *rng,
-                      int32_t *side);
+typedef bool bisector(const void *context, const struct cut_graph *graph,
+                      const struct bounds *bounds, struct rng *rng, int32_t *side);
 
 /* Uses the first `parts` parts of the bounds, and keeps to them as well as `bisect` does. It knows
  * nothing of fixed vertices and connected parts. */

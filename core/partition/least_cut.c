@@ -58,7 +58,6 @@ static bool run_stage(struct cutting *c, enum effort effort, int growth) {
         .threads = problem->search.threads,
         .start = c->started,
         .only_refine = problem->from || (problem->first_cut && c->fault == 0),
-        .persist = true,
         .branching = stage.branching,
         .flows = stage.flows,
         .sweeps = stage.sweeps};
