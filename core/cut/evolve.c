@@ -96,7 +96,6 @@ static bool is_over(const struct population *all) {
 }
 
 static bool run_generations(struct population *all, const struct candidate *start) {
-    const struct candidate *best = all->members.entry;
     /* Bisection cannot see distances between parts. */
     for (int i = 0; i < all->size && (all->request.only_refine || all->bounds->tree); i++)
         offer(all, i, start);
