@@ -18,6 +18,8 @@
 #include "core/base/memory.h"
 #include "formats/probe/allocation.h"
 
+#define IN_SHELLS_PLACE "exec env " /* so that signals reach the launcher itself */
+
 enum { MAX_RUNS = 1000 };
 enum way { MAPPED, UNMAPPED, WAYS };
 
@@ -129,7 +131,7 @@ static int compose(struct run *run, enum way way, const struct placement *placem
     struct memory_file command;
     int rc = 0;
     if (memory_file_open(&command)) {
-        fputs("exec env ", command.out);
+        fputs(IN_SHELLS_PLACE, command.out);
         if (placement)
             rc =
                 command_write_bound(command.out, &run->job, placement, stem_of(run, way).text, err);
@@ -222,6 +224,7 @@ static int launch_mapped(struct run *run, struct mapped *mapped, struct error *e
     if (rc == 0) rc = compose(run, MAPPED, placement, placement->plan->ranks, err);
     if (rc == 0 && runs) rc = compose_unmapped(run, mapped, err);
     if (rc == 0) mapped_summarise(run->job.call, mapped);
+    if (rc == 0) say(run->job.call, "launch: %s", run->commands[MAPPED] + strlen(IN_SHELLS_PLACE));
     mapped_free(mapped); /* the job may want the memory */
     if (rc == 0) rc = runs ? compare(run, runs, err) : launch(run, MAPPED, err);
     if (run->folder[0]) remove_folder(run);

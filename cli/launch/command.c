@@ -10,6 +10,7 @@
 #include "cli/launch/shell.h"
 #include "cli/launch/slurm_job.h"
 #include "formats/machine/hostlist.h"
+#include "formats/probe/allocation.h"
 #include "formats/text/text.h"
 
 #define SEPARATOR ":mapctl:" /* srun takes a lone colon for itself */
@@ -210,7 +211,9 @@ static int write_torchrun(struct writing *writing, struct error *err) {
             return error_set(err, "choose fewer hosts with --nodes, or give --ranks-per-host",
                              "torchrun needs the %d ranks in equal blocks on the %d hosts",
                              plan->ranks, hosts);
-    const bool numbered = hosts == 1 || getenv("PET_NODE_RANK") ||
+    const bool elsewhere = getenv("SLURM_JOB_ID") && machine_is_named(plan->machine) &&
+                           names_match(&plan->machine->names, allocation_own_name().text) < 0;
+    const bool numbered = (hosts == 1 && !elsewhere) || getenv("PET_NODE_RANK") ||
                           has_launcher_option(call, "--node-rank") ||
                           has_launcher_option(call, "--node_rank");
     if (!numbered && !(getenv("SLURM_JOB_ID") && machine_is_named(plan->machine)))

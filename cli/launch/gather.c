@@ -25,6 +25,9 @@ static bool is_live(const struct allocation *job) {
     }
 }
 
+/* A launcher that hangs must not use up the job's time. */
+#define WITHIN_LIMIT "timeout -k 5 120 "
+
 /* HWLOC_THISSYSTEM: where a file stands in for the host, the job's CPUs still limit it. */
 static void write_question(FILE *out) {
     char self[PATH_MAX];
@@ -45,6 +48,7 @@ struct steps {
 static void write_step(FILE *out, const char *const *names, int32_t count, int32_t gpus,
                        int32_t group) {
     const struct srun_job inherited = slurm_job_read(true);
+    fputs(WITHIN_LIMIT, out);
     srun_on_hosts(out, &inherited, names, count, gpus);
     if (inherited.groups) fprintf(out, " --het-group=%d", group);
     fputs(" --overlap --immediate=30 --mpi=none --export=ALL --job-name=mapctl", out);
@@ -87,13 +91,15 @@ static int write_commands(FILE *out, const struct allocation *job, bool gpus, st
     struct error absent;
     if (job->scheduler == SCHEDULER_SLURM) return write_steps(out, job, gpus, err);
     if (job->scheduler == SCHEDULER_FLUX) {
-        fputs("flux exec", out);
+        fputs(WITHIN_LIMIT "flux exec", out);
     } else if (launcher_find(NULL, &mpirun, &absent) < 0) {
         return 0;
     } else if (mpirun.kind == LAUNCHER_OPEN_MPI) {
-        fprintf(out, "%s --map-by ppr:1:node --bind-to none", mpirun.program);
+        fprintf(out, WITHIN_LIMIT "%s --map-by ppr:1:node --bind-to none", mpirun.program);
     } else {
-        fprintf(out, "I_MPI_JOB_RESPECT_PROCESS_PLACEMENT=0 I_MPI_PIN=0 %s -ppn 1 -n %d",
+        fprintf(out,
+                WITHIN_LIMIT
+                "env I_MPI_JOB_RESPECT_PROCESS_PLACEMENT=0 I_MPI_PIN=0 %s -ppn 1 -n %d",
                 mpirun.program, job->hosts.count);
     }
     write_question(out);

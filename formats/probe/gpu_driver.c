@@ -1,6 +1,7 @@
 #include "formats/probe/gpu_driver.h"
 
 #include <glob.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -62,9 +63,11 @@ static int32_t list_nvidia(struct gpu *gpus) {
 }
 
 /* ROCm counts the kernel's compute nodes that are no CPUs. Each partition of a card is one, whose
- * location has the partition's index as its PCI function. */
+ * location has the partition's index as its PCI function. Older kernels give them all the card's.
+ */
 static int32_t list_amd(struct gpu *gpus) {
     int32_t count = 0, number = 0;
+    unsigned long long last_place = ULLONG_MAX, repeats = 0;
     for (int node = 0; number < MAX_GPUS; node++) {
         char path[80];
         struct small_file file;
@@ -76,11 +79,14 @@ static int32_t list_amd(struct gpu *gpus) {
         number++;
         if (!readable || !may_open("/dev/dri/renderD", number_of(&file, "\ndrm_render_minor ")))
             continue;
-        const unsigned location = (unsigned)number_of(&file, "\nlocation_id ");
+        const unsigned long long domain = number_of(&file, "\ndomain ");
+        const unsigned long long place = domain << 16 | number_of(&file, "\nlocation_id ");
+        repeats = place == last_place ? repeats + 1 : 0;
+        last_place = place;
         struct gpu *gpu = &gpus[count++];
         *gpu = (struct gpu){GPU_AMD, .number = number - 1};
-        snprintf(gpu->id, sizeof gpu->id, "%04llx:%02x:%02x.%x", number_of(&file, "\ndomain "),
-                 location >> 8 & 0xff, location >> 3 & 0x1f, location & 7);
+        snprintf(gpu->id, sizeof gpu->id, "%04llx:%02llx:%02llx.%llx", domain, place >> 8 & 0xff,
+                 place >> 3 & 0x1f, (place & 7) + repeats);
         snprintf(gpu->uuid, sizeof gpu->uuid, "GPU-%016llx", number_of(&file, "\nunique_id "));
     }
     return number ? count : -1;

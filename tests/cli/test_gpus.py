@@ -140,6 +140,12 @@ class Granting(GpuCase):
         done = self.map(path(2), "--topology", host, "--gpus", env={"CUDA_VISIBLE_DEVICES": "0"})
         self.assertIn(f" 1={ADDRESSES[1]} 3={ADDRESSES[3]}\n", done.stdout)
 
+    def test_a_table_is_scored_on_its_own_gpus(self):
+        self.map(path(4), *NODE, "-o", "job.map", env={"CUDA_VISIBLE_DEVICES": "1,2"})
+        score = ("eval", "g.edges", "--mapping", "job.map")
+        elsewhere = self.mapctl(*score, env={"CUDA_VISIBLE_DEVICES": ""})
+        self.assertEqual(elsewhere.stdout, self.mapctl(*score).stdout)
+
     def test_faulty_lists_are_refused(self):
         for keys, saying in (
             ("numbers: '1'", "'numbers' needs 2"),
@@ -241,7 +247,7 @@ class Drivers(GpuCase):
         nodes = "sys/class/kfd/kfd/topology/nodes"
         self.put(f"{nodes}/0/properties", "cpu_cores_count 8\nsimd_count 0\n")
         self.put(f"{nodes}/1/properties")
-        for node, location in ((2, 0x8101), (3, 0x0100), (4, 0x0101)):
+        for node, location in ((2, 0x8101), (3, 0x0100), (4, 0x0100)):
             keys = (
                 f"simd_count 4\nlocation_id {location}\ndomain 0\ndrm_render_minor {node + 127}\n"
             )
@@ -296,6 +302,7 @@ class Showing(GpuCase):
             ("PMI_RANK=2", "host", "4,5"),
             ("RANK=2 LOCAL_RANK=1", "auto", "5,4"),
             ("RANK=2 LOCAL_RANK=1", "own", "4"),
+            ("RANK=2 LOCAL_RANK=1 ROCR_VISIBLE_DEVICES=4", "auto", "4"),
         ):
             seen = self.environment(f"{env} SLURMD_NODENAME=a", "--visible-gpus", view)
             self.assertEqual(seen[SELECTORS[1]], expected)
