@@ -65,17 +65,19 @@ static void compare_tasks(const struct call *call, const struct allocation *job,
                        : "is the graph of another run?");
 }
 
-static void lift_task_limits(const struct call *call, const struct allocation *job, int32_t ranks,
+/* Returns whether the limits were in the way. */
+static bool lift_task_limits(const struct call *call, const struct allocation *job, int32_t ranks,
                              const struct constraints *constraints, struct machine *machine) {
     const int32_t hosts = share_of(job, machine).hosts;
-    if (!hosts || (ranks <= hosts && !constraints->ranks_per_host)) return;
+    if (!hosts || (ranks <= hosts && !constraints->ranks_per_host)) return false;
     for (struct host *host = machine->hosts; host < machine->hosts + machine->host_count; host++)
         if (allocation_grant(job, host->name).tasks) host->max_ranks = 0;
-    if (constraints->ranks_per_host) return;
-    note(&call->notes,
-         "the graph has %d ranks, but the node file has %d lines, one for each host: assuming "
-         "that ranks may fill the hosts' cores; else give --ranks-per-host",
-         ranks, hosts);
+    if (!constraints->ranks_per_host)
+        note(&call->notes,
+             "the graph has %d ranks, but the node file has %d lines, one for each host: assuming "
+             "that ranks may fill the hosts' cores; else give --ranks-per-host",
+             ranks, hosts);
+    return true;
 }
 
 /* Threads that were meant to have several cores would crowd on one. */
@@ -96,10 +98,9 @@ int call_fit_job(const struct call *call, int32_t ranks, const struct constraint
     struct allocation job;
     const int rc = allocation_read(&job, err);
     if (rc == 0) {
-        if (allocation_lists_hosts_only(&job))
-            lift_task_limits(call, &job, ranks, constraints, machine);
-        else
-            compare_tasks(call, &job, ranks, constraints, machine);
+        const bool lifted = allocation_lists_hosts_only(&job) &&
+                            lift_task_limits(call, &job, ranks, constraints, machine);
+        if (!lifted) compare_tasks(call, &job, ranks, constraints, machine);
         compare_cpus(call, ranks, constraints);
     }
     allocation_free(&job);

@@ -37,8 +37,9 @@ static int refuse_for_cores(const struct plan *plan, int64_t bindings, struct er
         return error_set(err, "describe the hosts by an hwloc XML file that lists their GPUs",
                          "%d ranks need GPUs, but the machine has 0", plan->ranks);
     const char *where = asked->gpus && with_gpus < machine->host_count ? " on hosts with GPUs" : "";
-    const char *hint = bindings ? "add hosts, or oversubscribe the cores"
-                                : "ask for fewer cores per rank, or keep fewer free";
+    const char *hint = bindings
+                           ? "add hosts, or let ranks share cores with the option 'oversubscribe'"
+                           : "ask for fewer cores per rank, or keep fewer free";
     if (asked->cores_per_rank > 1)
         return error_set(err, hint,
                          "%d ranks of %d cores each need %" PRId64 " cores; the %d usable ones%s "
@@ -56,12 +57,13 @@ static int refuse(const struct plan *plan, struct quota *quota, struct caps caps
     if (room < plan->ranks) return refuse_for_cores(plan, room, err);
     room = allow(plan, quota, (struct caps){caps.copies, caps.per_host, false});
     if (room < plan->ranks)
-        return error_set(err, "allow more ranks per host, or add hosts",
+        return error_set(err, "raise the option 'ranks-per-host', or add hosts",
                          "%d ranks do not fit: at %d per host, the %d host(s) hold only %" PRId64,
                          plan->ranks, caps.per_host, plan->machine->host_count, room);
-    return error_set(err, "ask the scheduler for more tasks, or oversubscribe them",
-                     "%d ranks do not fit: the allocation's tasks leave room for only %" PRId64,
-                     plan->ranks, allow(plan, quota, caps));
+    return error_set(
+        err, "ask the scheduler for more tasks, or go past them with the option 'oversubscribe'",
+        "%d ranks do not fit: the allocation's tasks leave room for only %" PRId64, plan->ranks,
+        allow(plan, quota, caps));
 }
 
 /* Lowers *bound, one of the caps, to the least value from 1 up at which the ranks still fit. */

@@ -4,12 +4,14 @@
 
 #include "core/base/limits.h"
 #include "core/base/memory.h"
+#include "formats/machine/bytes.h"
 #include "formats/machine/hostlist.h"
 #include "formats/machine/numbers.h"
 #include "formats/machine/syntax.h"
 #include "formats/text/lines.h"
 
 enum { MAX_HET_GROUPS = 128 /* Slurm's own limit */, MEBIBYTE = 1 << 20, MAX_MEBIBYTES = 1 << 30 };
+static const char interactive_step[] = "4294967290";
 static const char stale[] = "is it left over from another job? Unset it";
 
 /* NULL if it is unset or empty. */
@@ -86,6 +88,18 @@ static int read_counts(struct component *component, const char *name, struct num
                     counts->count, component->hosts.count);
 }
 
+/* Slurm writes mebibytes. A user who sets the variable for srun may write a unit. */
+static int read_memory(struct component *component, const char *name, int64_t *mebibytes,
+                       struct error *err) {
+    const char *text = slurm_variable(component, name);
+    int64_t bytes;
+    if (!text || is_digit(text[strlen(text) - 1]) || !bytes_parse(span_of(text), &bytes) ||
+        bytes / MEBIBYTE > MAX_MEBIBYTES)
+        return read_count(component, name, MAX_MEBIBYTES, mebibytes, err);
+    *mebibytes = bytes / MEBIBYTE;
+    return 0;
+}
+
 static int read_component(struct component *component, struct error *err) {
     const char *list = slurm_variable(component, "SLURM_JOB_NODELIST");
     if (!list) list = slurm_variable(component, "SLURM_NODELIST");
@@ -94,14 +108,17 @@ static int read_component(struct component *component, struct error *err) {
                         component->group);
     if (hostlist_parse(span_of(list), &component->hosts, err) < 0)
         return blame(err, component->name, 0);
-    /* Inside a step, such as an interactive shell, the tasks are the step's and not the job's. */
+    /* Inside a step the tasks are the step's and not the job's, but the shell that salloc opens on
+     * a host keeps the job's total. */
     const bool in_step = component->group < 0 && variable("SLURM_STEP_NODELIST");
-    if (!in_step && (read_counts(component, "SLURM_TASKS_PER_NODE", &component->tasks, err) < 0 ||
-                     read_count(component, "SLURM_NTASKS", MAX_CORES, &component->asked, err) < 0))
+    const char *step = variable("SLURM_STEP_ID");
+    const bool has_total = !in_step || (step && strcmp(step, interactive_step) == 0);
+    if (!in_step && read_counts(component, "SLURM_TASKS_PER_NODE", &component->tasks, err) < 0)
         return -1;
-    const int64_t most = MAX_MEBIBYTES;
-    if (read_count(component, "SLURM_MEM_PER_NODE", most, &component->memory_per_host, err) < 0 ||
-        read_count(component, "SLURM_MEM_PER_CPU", most, &component->memory_per_cpu, err) < 0)
+    if (has_total && read_count(component, "SLURM_NTASKS", MAX_CORES, &component->asked, err) < 0)
+        return -1;
+    if (read_memory(component, "SLURM_MEM_PER_NODE", &component->memory_per_host, err) < 0 ||
+        read_memory(component, "SLURM_MEM_PER_CPU", &component->memory_per_cpu, err) < 0)
         return -1;
     return read_counts(component, "SLURM_JOB_CPUS_PER_NODE", &component->cpus, err);
 }

@@ -75,6 +75,9 @@ class JobAndGraph(JobCase):
         for job in (
             self.slurm("a,b", "4(x2)"),
             self.slurm("a,b", SLURM_NTASKS="8"),
+            self.slurm(
+                "a,b", SLURM_NTASKS="8", SLURM_STEP_NODELIST="a", SLURM_STEP_ID="4294967290"
+            ),
             het,
             {"PBS_NODEFILE": str(self.write("nodes", "a\nb\n" * 4))},
             {"LSB_MCPU_HOSTS": "a 4 b 4"},
@@ -183,6 +186,7 @@ class Schedulers(JobCase):
         self.assertRegex(self.map(path(16), *EIGHT, env=job).stderr, "16 ranks.* 2 lines")
         # A job of one threaded rank on each host has the same file.
         self.assertEqual(self.counts(2, *EIGHT, env=job), {"a": 1, "b": 1})
+        self.assertRegex(self.map("0 0 1\n", *EIGHT, env=job).stderr, "1 ranks.* 2 tasks")
 
     def test_lsf(self):
         for job in (

@@ -83,7 +83,11 @@ class Needs(MapCase):
 
     def test_memory_is_what_slurm_grants(self):
         job = {"SLURM_JOB_NODELIST": "c", "SLURM_JOB_CPUS_PER_NODE": "32"}
-        for grant in ({"SLURM_MEM_PER_NODE": "65536"}, {"SLURM_MEM_PER_CPU": "2048"}):
+        for grant in (
+            {"SLURM_MEM_PER_NODE": "65536"},
+            {"SLURM_MEM_PER_CPU": "2048"},
+            {"SLURM_MEM_PER_CPU": "2G"},
+        ):
             options = *self.cluster_file, "--need", "0:memory=65G"
             self.map_refused(path(2), *options, env=job | grant, saying=("65 GiB", "64 GiB"))
 

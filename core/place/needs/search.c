@@ -139,27 +139,40 @@ static bool fits_as_it_is(struct packing *packing, const int32_t *wanted) {
            memcmp(packing->host, wanted, packing->ranks * sizeof *wanted) == 0;
 }
 
+static bool take_alike(const struct packing *packing) {
+    for (int32_t v = 0; v < packing->ranks; v++)
+        if (packing->demands[v].alone || !demands_match(&packing->demands[v], packing->demands))
+            return false;
+    return true;
+}
+
+typedef int host_guide(const struct guidance *guidance, int32_t *wanted, struct error *err);
+
+static int follow_guide(struct contest *contest, host_guide *guide, const struct guidance *guidance,
+                        const int32_t *model, struct error *err) {
+    packing_put_all(contest->packing, model);
+    return guide(guidance, contest->wanted, err) < 0 ? -1 : follow_both_ways(contest, err);
+}
+
+/* Returns whether the winner comes from the guide that has anchors, or -1. Where that one fits as
+ * it is, counting ranks has nothing to add. Mapping the runs apart still has, if they differ: each
+ * may be a grid, which the mapper recognises only by itself. */
 static int follow_guides(struct contest *contest, const struct guidance *guidance, int32_t *model,
                          int32_t *anchor, struct error *err) {
     struct packing *packing = contest->packing;
-    const size_t bytes = packing->ranks * sizeof *model;
     if (pack_compactly(packing, contest->winner, err) < 0) return -1;
-    memcpy(model, packing->host, bytes);
+    memcpy(model, packing->host, packing->ranks * sizeof *model);
     if (guide_by_cores(guidance, contest->wanted, anchor, err) < 0) return -1;
-    int anchored = follow_both_ways(contest, err);
-    if (anchored < 0) return -1;
+    const int by_cores = follow_both_ways(contest, err);
+    if (by_cores < 0) return -1;
     for (int32_t v = 0; v < packing->ranks; v++)
         if (contest->winner[v] != contest->wanted[v]) anchor[v] = NO_ANCHOR;
-    const bool sufficed = fits_as_it_is(packing, contest->wanted);
-    for (int other = 0; other < 2 && !(sufficed && other); other++) {
-        packing_put_all(packing, model);
-        if ((other ? guide_by_counts : guide_by_runs)(guidance, contest->wanted, err) < 0)
-            return -1;
-        const int won = follow_both_ways(contest, err);
-        if (won < 0) return -1;
-        anchored &= !won;
-    }
-    return anchored;
+    const bool fits = fits_as_it_is(packing, contest->wanted);
+    if (fits && take_alike(packing)) return by_cores;
+    const int by_runs = follow_guide(contest, guide_by_runs, guidance, model, err);
+    if (by_runs < 0) return -1;
+    const int by_counts = fits ? 0 : follow_guide(contest, guide_by_counts, guidance, model, err);
+    return by_counts < 0 ? -1 : by_cores && !by_runs && !by_counts;
 }
 
 int packing_search(struct packing *packing, const struct strategy *strategy,
