@@ -9,6 +9,7 @@ static const struct command *const commands[] = {
     &topology_command,
     &pattern_command,
     &record_command,
+    &reorder_command,
     &convert_command,
     &exec_command,
     &completion_command,

@@ -12,6 +12,7 @@ extern const struct command launch_command, map_command;
 extern const struct command partition_command;
 extern const struct command pattern_command;
 extern const struct command record_command;
+extern const struct command reorder_command;
 extern const struct command topology_command;
 
 /* NULL past the last. */
