@@ -44,7 +44,7 @@ class Manual(unittest.TestCase):
 
     def test_commands_and_pages_match(self):
         pages = {name for name in PAGES if re.fullmatch(r"mapctl-.*\.1", name)}
-        self.assertEqual(pages, {f"mapctl-{command}.1" for command in commands()})
+        self.assertEqual(pages, {f"mapctl-{command}.1" for command in (*commands(), "mpi")})
         self.assertEqual(pages - set(references(PAGES["mapctl.1"])), set())
 
     def test_references_lead_to_pages(self):
@@ -77,6 +77,8 @@ class Manual(unittest.TestCase):
             f"mapctl-{command}.1": {*options(command), *(o[0] for o in options(command).values())}
             for command in commands()
         }
+        # tests/programs/test_distributed.py holds that program's page to its --help.
+        spellings["mapctl-mpi.1"] = described(PAGES["mapctl-mpi.1"])
         anywhere = {"version"}.union(*spellings.values())
         unknown = [
             (name, flag)
