@@ -9,6 +9,8 @@
 #include "core/base/parallel.h"
 #include "core/base/rng.h"
 #include "core/cut/evolve.h"
+#include "core/map/probe.h"
+#include "core/map/regions.h"
 
 /* In sweeps over a small graph. Each further strong round doubles it, up to a limit that keeps the
  * population's memory within reason. */
@@ -20,8 +22,20 @@ enum { MOST_DOUBLINGS = 3 };
 #define SMALL_PAIRS 50000.0
 #define WORK_DECAY 0.7
 
+/* A full search of a graph this small takes a few milliseconds: there is nothing to save. */
+enum { FEW_PAIRS = 100 };
+
+/* For parts of at least LARGE_PART vertices. A pass with branching and flows costs about as much as
+ * one of a hundred sweeps without. */
+enum { LARGE_PART = 200, LARGE_SWEEPS = 20 };
+#define LARGE_WORK_SHARE 0.25
+#define LARGE_BRANCHING 0.6
+#define LARGE_FLOWS 0.2
+
 /* Room beyond this share of a node is not imbalance to be shared out, but simply idle. */
 #define MOST_SLACK 0.1
+
+enum { WHOLE_LEVEL = -1 };
 
 /* The state of one descent. Each vertex has its group at level `above`, and is getting one at
  * `level`. */
@@ -33,7 +47,8 @@ struct levels {
     const int32_t *in_order; /* the vertices by that slot */
     int above, level;
     int32_t *parent, *child;
-    struct members members; /* of the parents */
+    struct members members;     /* of the parents */
+    bool *changed, any_changed; /* by parent: it holds a vertex that the start has elsewhere */
     double work;
     int threads; /* for each parent */
 };
@@ -43,6 +58,8 @@ bool descent_open(struct descent *descent, const struct map_problem *problem) {
     const int doublings = (int)fmin(problem->strong_rounds, MOST_DOUBLINGS);
     *descent = (struct descent){
         .problem = problem,
+        .probes =
+            problem->search.effort != EFFORT_STRONG && graph_pairs(problem->graph) > FEW_PAIRS,
         .original = array_new(problem->graph->n, sizeof *descent->original),
         .work = ldexp(WORK[problem->search.effort] / pow(size, WORK_DECAY), doublings)};
     return descent->original && cut_graph_import(problem->graph, false, problem->search.threads,
@@ -63,17 +80,18 @@ static bool follow_start(struct levels *job) {
     const struct tree *tree = job->tree;
     const int32_t n = job->descent->graph.n, parents = node_count(tree, job->above);
     int32_t *filled = array_new(parents, sizeof *filled);
-    bool *changed = array_new(parents, sizeof *changed);
+    free(job->changed);
+    bool *changed = job->changed = array_new(parents, sizeof *changed);
     const bool ok = filled && changed;
     for (int32_t v = 0; ok && v < n; v++)
         changed[job->parent[v]] |= node_at(tree, job->above, job->start[v]).group != job->parent[v];
+    for (int32_t p = 0; ok && p < parents; p++) job->any_changed |= changed[p];
     for (int32_t i = 0; ok && i < n; i++) {
         const int32_t v = job->in_order[i], p = job->parent[v];
         const int32_t next = node_first(tree, (struct node){job->above, p}) + filled[p]++;
         job->child[v] = node_at(tree, job->level, changed[p] ? next : job->start[v]).group;
     }
     free(filled);
-    free(changed);
     return ok;
 }
 
@@ -94,29 +112,55 @@ static void keep_slack_back(const struct levels *job, int64_t load, struct parts
     }
 }
 
-static struct cut_request request_for(const struct levels *job, int32_t group, bool start,
-                                      int threads) {
-    const uint64_t stream = (uint64_t)job->level << 32 | (uint32_t)group;
-    return (struct cut_request){.work = job->work,
-                                .start = start,
-                                .seed = rng_stream(job->search->seed, stream).state,
-                                .threads = threads};
+/* Large parts have many coarse levels, which are cheap to try several times, and short borders,
+ * which flows straighten. Both gain more there than long annealing does. */
+static bool search_large_parts(const struct levels *job, const struct cut_graph *graph,
+                               const struct bounds *bounds, struct cut_request request,
+                               int32_t *part) {
+    const bool strong = job->search->effort == EFFORT_STRONG;
+    request.work = fmax(LARGE_WORK_SHARE * request.work, 2 * LARGE_SWEEPS);
+    request.sweeps = strong ? 2 * LARGE_SWEEPS : LARGE_SWEEPS;
+    request.branching = job->search->effort == EFFORT_FAST ? 0 : LARGE_BRANCHING;
+    request.flows = job->search->effort == EFFORT_FAST ? 0 : strong ? 2 * LARGE_FLOWS : LARGE_FLOWS;
+    double fault;
+    return search_cut(graph, bounds, request, part, &fault);
+}
+
+/* Cuts the vertices of one parent, or with WHOLE_LEVEL refines all at once. `part` holds a first
+ * cut unless the vertices have sizes and are cut for the first time. */
+static bool search_parts(const struct levels *job, const struct cut_graph *graph, int32_t parent,
+                         struct parts *parts, int32_t *part) {
+    const struct descent *descent = job->descent;
+    const bool sized = descent->capacity.most_before, across = parent == WHOLE_LEVEL;
+    const uint64_t stream = (uint64_t)job->level << 32 | (uint32_t)parent;
+    const struct cut_request request = {.work = job->work,
+                                        .seed = rng_stream(job->search->seed, stream).state,
+                                        .threads = across ? job->search->threads : job->threads,
+                                        .start = across || !sized};
+    struct bounds *bounds = &parts->bounds;
+    bounds->linked = job->level <= descent->problem->host_level;
+    if (sized) keep_slack_back(job, cut_graph_size(graph), parts);
+    if (!sized && descent->probes && (across ? !job->any_changed : !job->changed[parent])) {
+        bool settled;
+        if (!probe_cut(graph, bounds, request, part, &settled)) return false;
+        if (settled) return true;
+    }
+    if (!across && graph->n / bounds->parts >= LARGE_PART)
+        return search_large_parts(job, graph, bounds, request, part);
+    double fault;
+    if (!search_cut(graph, bounds, request, part, &fault)) return false;
+    return across || fault > 0 || refine_regions(graph, bounds, request, part);
 }
 
 /* `part` has the first cut as groups, if there is a start, and gets the result as groups. */
 static bool cut_into(const struct levels *job, const struct cut_graph *graph, int32_t parent,
                      struct children children, int32_t *part) {
-    const bool sized = job->descent->capacity.most_before;
     const int64_t load = cut_graph_size(graph);
     const struct parts_request request = {job->tree, job->search,         job->descent->capacity,
                                           children,  load > 0 ? load : 1, IDLE_ENOUGH};
     struct parts parts;
-    double fault;
-    bool ok = parts_choose(&request, job->start ? graph->n : 0, part, &parts);
-    if (ok && sized) keep_slack_back(job, load, &parts);
-    parts.bounds.linked = job->level <= job->descent->problem->host_level;
-    ok = ok && search_cut(graph, &parts.bounds, request_for(job, parent, job->start, job->threads),
-                          part, &fault);
+    const bool ok = parts_choose(&request, job->start ? graph->n : 0, part, &parts) &&
+                    search_parts(job, graph, parent, &parts, part);
     if (ok) parts_to_groups(&parts, graph->n, part);
     parts_free(&parts);
     return ok;
@@ -156,14 +200,10 @@ static bool refine_across(const struct levels *job) {
                                           node_descendants(job->tree, ROOT_NODE, job->level),
                                           .load = cut_graph_size(graph)};
     struct parts parts;
-    double fault;
-    bool ok = parts_choose(&request, graph->n, job->child, &parts) &&
-              parts_add_distances(&parts, job->tree, job->level);
-    if (ok && job->descent->capacity.most_before) keep_slack_back(job, request.load, &parts);
-    parts.bounds.linked = job->level <= job->descent->problem->host_level;
-    if (ok && parts.bounds.tree)
-        ok = search_cut(graph, &parts.bounds, request_for(job, -1, true, job->search->threads),
-                        job->child, &fault);
+    const bool ok =
+        parts_choose(&request, graph->n, job->child, &parts) &&
+        parts_add_distances(&parts, job->tree, job->level) &&
+        (!parts.bounds.tree || search_parts(job, graph, WHOLE_LEVEL, &parts, job->child));
     if (ok) parts_to_groups(&parts, graph->n, job->child);
     parts_free(&parts);
     return ok;
@@ -222,5 +262,6 @@ bool descend(const struct descent *descent, const int32_t *start, int kept_level
     free(own_start);
     free(job.parent);
     free(job.child);
+    free(job.changed);
     return ok;
 }

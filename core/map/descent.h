@@ -13,6 +13,7 @@ struct descent {
     int32_t *original; /* the problem's vertex for each of the graph's */
     struct capacity capacity;
     double work; /* in sweeps, for the level with the highest step */
+    bool probes; /* a start's cuts that seem unbeatable get no full search */
 };
 
 /* Every vertex has size 1, and every leaf is a slot, until the caller says otherwise. */
