@@ -152,7 +152,8 @@ static bool refine(const struct level_job *job, bool coarsest, struct rng *rng,
     struct schedule schedule = {recipe->sweeps, .heat = coarsest ? FIRST_HEAT : LATER_HEAT};
     if (coarsest && recipe->shallow)
         schedule = (struct schedule){SHALLOW_SWEEPS * recipe->sweeps, .heat = SHALLOW_HEAT};
-    double flows = recipe->flows;
+    /* Borders that flows have drawn on the finest level, they rarely better on a coarse one. */
+    double flows = recipe->polish && job->coarse ? 0 : recipe->flows;
     if (recipe->polish && !job->coarse) {
         if (!bounds->volume_weight) schedule.sweeps *= POLISH_SWEEPS;
         if (graph->n / bounds->parts < SMALL_PART) flows *= POLISH_FLOWS;

@@ -15,6 +15,9 @@ enum {
     OUTSIDE = -1,
     SHALLOWEST = 2,    /* a corridor of the border alone holds little that single moves miss */
     DEEPEST = 10,      /* a border that should move further has done so on a coarser level */
+    /* Two parts with more vertices get the corridor of so many. Long borders, as in 3D, make flows
+     * slow, and depth gains them little. */
+    LARGE_PAIR = 20000,
     WORK_PER_ARC = 64, /* a flow takes about 10; one that takes far more is given up */
 };
 
@@ -235,14 +238,16 @@ static bool refine_pairs(struct refinement *r, double share) {
     for (int32_t v = 0; v < r->graph->n; v++) r->node_of[v] = OUTSIDE;
     if (!list_borders(r)) return false;
     if (r->border_count == 0) return true;
-    r->depth = (int)fmin(DEEPEST, share * r->graph->n / (double)r->border_count);
-    if (r->depth < SHALLOWEST) return true;
+    const double depth = fmin(DEEPEST, share * r->graph->n / (double)r->border_count);
+    if (depth < SHALLOWEST) return true;
     qsort(r->border, r->border_count, sizeof *r->border, by_pair);
     const struct border_vertex *first = r->border, *end = first + r->border_count;
     for (const struct border_vertex *next = first; first < end; first = next) {
         while (next < end && next->low == first->low && next->high == first->high) next++;
         if (search_expired(r->bounds->search)) break;
-        if (!refine_pair(r, first, (size_t)(next - first))) return false;
+        const size_t count = (size_t)(next - first);
+        r->depth = (int)fmax(SHALLOWEST, fmin(depth, share * LARGE_PAIR / (double)count));
+        if (!refine_pair(r, first, count)) return false;
     }
     return true;
 }
