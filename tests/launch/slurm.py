@@ -30,6 +30,7 @@ GresTypes=gpu
 MailProg=/bin/true
 StateSaveLocation={0}
 SlurmdSpoolDir={0}/%n
+TmpFS={0}/%n
 SlurmctldPidFile={0}/controller.pid
 SlurmdPidFile={0}/%n.pid
 NodeName=DEFAULT CPUs=2 Sockets=1 CoresPerSocket=2 ThreadsPerCore=1 Gres=gpu:4

@@ -5,13 +5,25 @@ import re
 import unittest
 
 from harness import needs
-from launch.launching import promised, reports
+from launch.launching import promised, reports, variables
 from launch.slurm import SlurmCase
 from launch.test_open_mpi import ON_LOOPBACK
 from placements import CROSSED, GPU_NODE, path, printed_launch, read_table
 from traffic import MPI_5, SYSTEM_MPI
 
 RUN = "mapctl run g.edges"
+
+WHERE = r"""#include <mpi.h>
+#include <stdio.h>
+#include <stdlib.h>
+int main(void) {
+    int rank;
+    MPI_Init(NULL, NULL);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    printf("%d %s\n", rank, getenv("SLURMD_NODENAME"));
+    return MPI_Finalize();
+}
+"""
 
 
 def gpus(done):
@@ -148,6 +160,17 @@ class Srun(Launches, SlurmCase):
         self.write("g.edges", CROSSED)
         done = self.shell(f"{RUN} -- ./app", job="-w a -N1 -n2 : -w c,d -N2 -n2")
         self.assertEqual(sorted(reports(done)), [("a", [0]), ("a", [1]), ("c", [0]), ("d", [1])])
+
+    @needs("mpicc.openmpi")
+    def test_mpi_numbers_the_ranks_as_srun_does(self):
+        self.write("g.edges", CROSSED)
+        self.execute(SYSTEM_MPI.mpicc, self.write("where.c", WHERE), "-o", "where")
+        self.env |= variables(
+            "OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,tcp OMPI_MCA_btl_tcp_if_include=lo"
+        )
+        done = self.shell(f"{RUN} --launcher-option=--mpi=pmix -- ./where")
+        hosts = "".join(line.split()[1] for line in sorted(done.stdout.splitlines()))
+        self.assertIn(hosts, ("abab", "baba"))
 
     def test_cpus_per_task(self):
         self.write("g.edges", path(2))
