@@ -5,6 +5,7 @@
 #include "cli/commands/commands.h"
 #include "cli/files/input.h"
 #include "cli/files/output.h"
+#include "cli/files/parts_file.h"
 #include "cli/record/grid.h"
 #include "formats/graph/sum.h"
 
@@ -36,31 +37,45 @@ static int read_sum(const struct call *call, struct graph_input *sum, struct err
     return 0;
 }
 
-static int write_labels(FILE *out, const void *context, struct error *err) {
-    (void)err;
-    const struct graph_input *input = context;
+struct result {
+    const struct call *call;
+    const struct graph_input *input;
+};
+
+static int output_graph(const struct result *result, struct error *err) {
+    struct graph_rows rows = graph_rows_of(&result->input->graph, &result->call->notes);
+    rows.labels = result->input->labels;
+    rows.recorded = &result->input->recorded;
+    rows.narrow = !call_has(result->call, "wide");
+    return graph_output(result->call, &rows, err);
+}
+
+/* The graph goes out when the labels are written but not yet in place, so that neither appears if
+ * the other fails. */
+static int write_labels_and_graph(FILE *out, const void *context, struct error *err) {
+    const struct result *result = context;
+    const struct graph_input *input = result->input;
     for (int32_t v = 0; v < input->graph.n; v++) {
         if (input->labels)
             fprintf(out, "%s\n", input->labels[v]);
         else
             fprintf(out, "%d\n", v);
     }
-    return 0;
+    if (fflush(out) != 0 || ferror(out)) return 0; /* output_write() names the cause */
+    return output_graph(result, err);
 }
 
 static int run(const struct call *call, struct error *err) {
     if (!graph_output_format(call, err)) return -1;
+    const char *labels = call_text(call, "labels");
+    if (names_array(labels))
+        return error_usage(err, "choose another name", "the labels are text, not a NumPy array");
     struct graph_input input = {0};
     int rc = read_sum(call, &input, err);
-    if (rc == 0 && call_has(call, "labels"))
-        rc = output_write(call_text(call, "labels"), write_labels, &input, err);
-    if (rc == 0) {
-        struct graph_rows rows = graph_rows_of(&input.graph, &call->notes);
-        rows.labels = input.labels;
-        rows.recorded = &input.recorded;
-        rows.narrow = !call_has(call, "wide");
-        rc = graph_output(call, &rows, err);
-    }
+    const struct result result = {call, &input};
+    if (rc == 0)
+        rc = labels ? output_write(labels, write_labels_and_graph, &result, err)
+                    : output_graph(&result, err);
     if (rc == 0) say_grid(call, &input);
     graph_input_free(&input);
     return rc;
