@@ -1,9 +1,12 @@
+#include <string.h>
+
 #include "cli/commands/commands.h"
 #include "cli/console.h"
 #include "cli/files/clashes.h"
 #include "cli/files/folder.h"
 #include "cli/files/input.h"
 #include "cli/files/output.h"
+#include "cli/files/parts_file.h"
 #include "cli/metis/child.h"
 #include "cli/options/clusters.h"
 #include "cli/options/device.h"
@@ -11,6 +14,7 @@
 #include "cli/options/search.h"
 #include "core/base/memory.h"
 #include "core/score/gain.h"
+#include "formats/mesh/mesh.h"
 #include "formats/partition/summary.h"
 
 static const char *format_name(size_t index) {
@@ -43,6 +47,7 @@ struct job {
     struct kmeans_device *device;
     mapctl_parts *parts;
     struct amount cost; /* on the machine, if there is one */
+    int32_t *node_part; /* of a mesh */
     struct partition_output output;
 };
 
@@ -63,6 +68,8 @@ static int read_input(struct job *job, struct error *err) {
     enum input_need need = call_has(call, "out-dir") ? INPUT_ENTRIES : INPUT_GRAPH;
     if (job->request.method->clusters_rows) need = INPUT_ANY_MATRIX;
     if (input_read(call, call->operands[0], need, &job->input, err) < 0) return -1;
+    if (call_has(call, "node-parts") && !job->input.mesh)
+        return error_set(err, "leave out --node-parts", "the input is no mesh, and has no nodes");
     job->graph = job->input.graph;
     if (job->request.method->clusters_rows || call_has(call, "ignore-vertex-weights"))
         job->graph.load_count = 0;
@@ -139,11 +146,14 @@ static int write_export(const struct file_sink *sink, const void *context, struc
         .output = &job->output,
         .arcs = columns_are_vertices(job) ? &job->input.entries : NULL,
         .format = array_format_at(call_choice(job->call, "array-format")),
-        .halo = (int32_t)call_integer(job->call, "halo", 0)};
+        .halo = (int32_t)call_integer(job->call, "halo", 0),
+        .node_part = job->node_part,
+        .nodes = job->node_part ? job->input.mesh->nodes : 0};
     return export_write(&request, sink, err);
 }
 
-static int write_outputs(struct job *job, struct error *err) {
+static int write_outputs(void *context, struct error *err) {
+    struct job *job = context;
     const struct call *call = job->call;
     const char *folder = call_text(call, "out-dir");
     if (job->input.graph.start) job->graph = job->input.graph; /* with any weights ignored so far */
@@ -160,7 +170,23 @@ static int write_outputs(struct job *job, struct error *err) {
     const char *output = call_text(call, "output");
     if (folder && output && folder_holds(folder, output))
         return error_usage(err, "give -o another name", "'%s' is a file of the export", output);
+    const char *format =
+        call_has(call, "format") ? format_name(call_choice(call, "format")) : "parts";
+    if (names_array(output) && strcmp(format, "parts") == 0)
+        return parts_file_write(
+            &(struct parts_file){output, job->parts->partition.part, .n = job->graph.n}, err);
     return output_write(output, write_result, job, err);
+}
+
+static int write_with_nodes(struct job *job, struct error *err) {
+    const struct partition_problem *problem = &job->request.problem;
+    const struct mesh *mesh = job->input.mesh;
+    const char *path = call_text(job->call, "node-parts");
+    job->node_part =
+        mesh_node_parts(mesh, job->parts->partition.part, problem->parts, problem->share, err);
+    if (!job->node_part) return -1;
+    const struct parts_file file = {path, job->node_part, mesh->nodes, write_outputs, job};
+    return path ? parts_file_write(&file, err) : write_outputs(job, err);
 }
 
 static void summarise(const struct job *job) {
@@ -189,11 +215,12 @@ static int run_partition(const struct call *call, struct error *err) {
     if (rc == 0) rc = read_input(&job, err);
     if (rc == 0) rc = cluster_request_finish(call, &job.graph, &job.request, err);
     if (rc == 0) rc = solve(&job, err);
-    if (rc == 0) rc = write_outputs(&job, err);
+    if (rc == 0) rc = job.input.mesh ? write_with_nodes(&job, err) : write_outputs(&job, err);
     if (rc == 0) summarise(&job);
     mapctl_parts_free(job.parts);
     graph_free(&job.no_edges);
     graph_input_free(&job.input);
+    free(job.node_part);
     cluster_request_free(&job.request);
     free(job.first_cut);
     device_close(job.device);
@@ -205,8 +232,8 @@ const struct command partition_command = {
     .operands = "[GRAPH]",
     .summary = "Divide a graph into clusters with little traffic between them",
     .example = "mapctl partition mesh.graph -k 64 --format parts -o mesh.parts",
-    .options = {cluster_options, machine_options, result_options, input_options, search_options,
-                device_options, output_options},
+    .options = {cluster_options, machine_options, result_options, node_parts_options, input_options,
+                search_options, device_options, output_options},
     .max_operands = 1,
     .run = run_partition,
 };

@@ -115,6 +115,8 @@ static void put_whole(struct export *export) {
     const struct members *nodes = &export->order.nodes;
     const size_t parts = (size_t)output->problem->parts;
     put_ids(export, "parts", output->partition->part, graph->n);
+    if (export->request->node_part)
+        put_ids(export, "node_parts", export->request->node_part, export->request->nodes);
     put_ids(export, "node_perm", nodes->vertex, graph->n);
     put_ids(export, "partptr", nodes->first, parts + 1);
     put_ids(export, "counts", output->metrics->size, parts);

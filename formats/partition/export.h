@@ -17,7 +17,9 @@ struct export_request {
     const struct partition_output *output;
     const struct entries *arcs; /* as the input gave them; NULL if columns are not vertices */
     const struct array_format *format;
-    int32_t halo; /* in hops; 0 for none */
+    int32_t halo;             /* in hops; 0 for none */
+    const int32_t *node_part; /* the cluster of each of a mesh's `nodes`; or NULL */
+    int32_t nodes;
 };
 
 int export_write(const struct export_request *request, const struct file_sink *sink,

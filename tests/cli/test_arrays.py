@@ -128,6 +128,18 @@ class Exports(Reading):
             self.assertEqual(back, pairs)
         self.refused("convert", "npy/parts.npy", saying="--parts")
 
+    def test_parts_as_an_array_are_written_and_read(self):
+        self.mapctl("pattern", "stencil", "--dims", "6x6", "-o", "g")
+        self.mapctl("partition", "g", "-k", 4, "--out-dir", "out", "--array-format", "npy")
+        self.mapctl("partition", "g", "-k", 4, "--format", "parts", "-o", "parts")
+        self.mapctl("partition", "g", "-k", 4, "-o", "parts.npy")
+        arrays = [(self.folder / name).read_bytes() for name in ("parts.npy", "out/parts.npy")]
+        self.assertEqual(*arrays)
+        scores = [self.mapctl("eval", "g", "--parts", f).stdout for f in ("parts", "parts.npy")]
+        self.assertEqual(*scores)
+        for content, saying in (vector([0] * 35), "35 vertices"), (vector([0] * 37), "up to 36"):
+            self.refused("eval", "g", "--parts", self.write("a.npy", content), saying=saying)
+
     def test_text_never_gets_the_name_of_an_array(self):
         self.write("g.edges", "0 1\n")
         for command in [

@@ -73,6 +73,39 @@ class Metis(Reading):
         self.refused("convert", "--common-nodes", 2, stdin="0 1\n", saying="no mesh")
 
 
+class NodeParts(Reading):
+    def numbers(self, name):
+        return [int(line) for line in (self.folder / name).read_text().split()]
+
+    @needs("mpmetis")
+    def test_the_same_elements_give_the_nodes_of_mpmetis(self):
+        rng = random.Random(6)
+        corners = [y * 31 + x + 1 for y in range(20) for x in range(30)]
+        elements = [e for v in corners for e in ((v, v + 1, v + 31), (v + 1, v + 31, v + 32))]
+        elements = [e for e in elements if 200 not in e]
+        rng.shuffle(elements)
+        self.write("a.mesh", metis_mesh(elements))
+        for k in 2, 3, 7, 10, 31, 93:
+            self.execute("mpmetis", "a.mesh", k)
+            options = "-k", k, "--fixed", f"a.mesh.epart.{k}", "--imbalance", 50
+            files = "--format", "parts", "-o", "epart", "--node-parts", "npart"
+            self.mapctl("partition", "a.mesh", *options, *files)
+            for name in "epart", "npart":
+                self.assertEqual(self.numbers(name), self.numbers(f"a.mesh.{name}.{k}"), (name, k))
+            self.assertEqual(self.numbers("npart")[199], -2)
+
+    def test_gmsh_nodes_come_in_the_order_of_their_tags(self):
+        options = "-k", 3, "--fixed", self.write("fixed", "0\n1\n2\n"), "--node-parts", "npart"
+        for text in GMSH_2, GMSH_4:
+            self.mapctl("partition", *options, "--out-dir", "out", stdin=text)
+            nodes = dict(zip([1, 2, 3, 4, 9, 20, 30], self.numbers("npart"), strict=True))
+            self.assertEqual([nodes[tag] for tag in (1, 9, 20, 30)], [0, -2, 2, 2])
+            self.assertEqual(self.numbers("out/node_parts.txt"), self.numbers("npart"))
+
+    def test_only_a_mesh_has_nodes(self):
+        self.refused("partition", "--node-parts", "a", stdin="0 1\n", saying="no mesh")
+
+
 class Gmsh(Reading):
     def test_elements_of_the_highest_dimension_across_faces(self):
         for text in GMSH_2, GMSH_4, GMSH_4.replace("\n", "\r\n"), GMSH_2 + "$NodeData\n":
