@@ -78,6 +78,9 @@ static bool anneal(const struct network_problem *problem, enum measure measure, 
     return anneal_links(board, &problem->table, schedule, problem->search, rng);
 }
 
+/* So few groups find their arrangement from any start, and need little of the first layout. */
+enum { FEW_GROUPS = 200 };
+
 static bool move_groups(const struct network_problem *problem, struct chain chain,
                         struct schedule schedule, struct rng *rng, int32_t *site) {
     struct groups groups;
@@ -85,8 +88,10 @@ static bool move_groups(const struct network_problem *problem, struct chain chai
     const struct board board = {&groups.traffic, &problem->sites, .size = groups.size,
                                 .room = problem->room, .site = groups.site};
     if (ok && chain.afresh && chain.measure == BY_HOPS) {
-        schedule.work /= 2;
-        ok = lay_out_groups(problem, &groups, board, schedule, rng);
+        struct schedule first = schedule;
+        first.work *= groups.count > FEW_GROUPS ? 0.5 : 0.05;
+        schedule.work -= first.work;
+        ok = lay_out_groups(problem, &groups, board, first, rng);
     }
     ok = ok && anneal(problem, chain.measure, board, schedule, rng);
     for (int32_t v = 0; ok && v < problem->ranks.items; v++)
