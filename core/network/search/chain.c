@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "core/base/members.h"
 #include "core/base/memory.h"
 #include "core/network/search/layout.h"
 
@@ -100,6 +101,29 @@ static bool move_groups(const struct network_problem *problem, struct chain chai
     return ok;
 }
 
+/* The ranks are numbered anew, site by site, so that those who trade places lie close in memory. */
+static bool move_ranks(const struct network_problem *problem, enum measure measure,
+                       struct schedule schedule, struct rng *rng, int32_t *site) {
+    const int32_t ranks = problem->ranks.items;
+    struct members on = {0};
+    struct traffic traffic = {0};
+    int32_t *number = array_new(2 * (size_t)ranks, sizeof *number);
+    bool ok = number && members_sort(site, ranks, problem->sites.count, &on);
+    for (int32_t i = 0; ok && i < ranks; i++) {
+        number[on.vertex[i]] = i;
+        number[ranks + i] = site[on.vertex[i]];
+    }
+    ok = ok && traffic_contract(&problem->ranks, number, ranks, &traffic) &&
+         anneal(problem, measure,
+                (struct board){&traffic, &problem->sites, problem->first_slot, .site = number + ranks},
+                schedule, rng);
+    for (int32_t i = 0; ok && i < ranks; i++) site[on.vertex[i]] = number[ranks + i];
+    traffic_free(&traffic);
+    members_free(&on);
+    free(number);
+    return ok;
+}
+
 /* Each has its share of the chain's work. Found by trials on meshes, stencils and recorded traffic:
  * afresh, as hot as leaves the coarse arrangement standing; otherwise just warm enough to leave a
  * local minimum. A swap changes the loads of many links, so fewer of them may climb. */
@@ -128,7 +152,5 @@ bool chain_run(const struct network_problem *problem, struct chain chain, struct
     const double crowding = fmax(1, seats / FEW_SEATS);
     ranks =
         (struct schedule){ranks.work * chain.work, ranks.hot / crowding, ranks.frozen / crowding};
-    const struct board board = {&problem->ranks, &problem->sites, problem->first_slot,
-                                .site = site};
-    return anneal(problem, chain.measure, board, ranks, rng);
+    return move_ranks(problem, chain.measure, ranks, rng, site);
 }

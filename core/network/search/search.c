@@ -129,7 +129,7 @@ static void choose_work(struct round *round) {
     /* A stencil laid by rule is hard to beat. */
     if (best == &round->candidates[STENCIL]) {
         round->chains = 2;
-        round->work /= 3;
+        round->work = fmin(round->work, USUAL_WORK) / 3;
     }
     if (effort == EFFORT_FAST) round->work /= 8;
     if (effort == EFFORT_STRONG) {
