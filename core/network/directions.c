@@ -13,9 +13,11 @@ int graph_add_directions(const struct entries *entries, struct graph *graph, str
     const size_t edges = graph->start[graph->n];
     double *sent = array_new(edges, sizeof *sent);
     if (!sent) return error_memory(err);
-    for (const struct entry *entry = entries->items; entry < entries->items + entries->count; entry++) {
+    for (const struct entry *entry = entries->items; entry < entries->items + entries->count;
+         entry++) {
         const double value = weight_value(entry->value, entries->real);
-        if (value > 0 && entry->from != entry->to) sent[graph_edge(graph, entry->from, entry->to)] += value;
+        if (value > 0 && entry->from != entry->to)
+            sent[graph_edge(graph, entry->from, entry->to)] += value;
     }
     bool both_ways = false, uneven = false;
     for (size_t e = 0; e < edges; e++) {

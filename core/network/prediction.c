@@ -6,6 +6,7 @@
 
 #include "core/base/members.h"
 #include "core/base/memory.h"
+#include "core/network/directions.h"
 
 /* What an MPI library gets out of a link, by the size of a message: from the top, a rendezvous, an
  * eager send of several packets, and one of a single packet. The figures are rounded from the
@@ -56,16 +57,10 @@ static struct flow payload_of(const struct graph *graph, size_t edge, bool timed
     return (struct flow){bytes, bytes / protocol->efficiency, messages * protocol->waits};
 }
 
-static size_t opposite_edge(const struct graph *graph, int32_t v, size_t edge) {
-    const size_t first = graph->start[graph->to[edge]], end = graph->start[graph->to[edge] + 1];
-    const int32_t *found = bsearch(&v, graph->to + first, end - first, sizeof v, compare_ids);
-    return (size_t)(found - graph->to);
-}
-
 void flows_of(const struct graph *graph, int32_t v, size_t edge, bool timed, struct flow flow[2]) {
     flow[0] = flow[1] = payload_of(graph, edge, timed);
     if (graph->sent || graph->messages)
-        flow[1] = payload_of(graph, opposite_edge(graph, v, edge), timed);
+        flow[1] = payload_of(graph, graph_edge(graph, graph->to[edge], v), timed);
     if (!timed) return;
     const double forth = flow[0].work;
     flow[0].work += RECEIPTS * flow[1].work;

@@ -114,9 +114,10 @@ static bool move_ranks(const struct network_problem *problem, enum measure measu
         number[ranks + i] = site[on.vertex[i]];
     }
     ok = ok && traffic_contract(&problem->ranks, number, ranks, &traffic) &&
-         anneal(problem, measure,
-                (struct board){&traffic, &problem->sites, problem->first_slot, .site = number + ranks},
-                schedule, rng);
+         anneal(
+             problem, measure,
+             (struct board){&traffic, &problem->sites, problem->first_slot, .site = number + ranks},
+             schedule, rng);
     for (int32_t i = 0; ok && i < ranks; i++) site[on.vertex[i]] = number[ranks + i];
     traffic_free(&traffic);
     members_free(&on);

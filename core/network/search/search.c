@@ -255,7 +255,10 @@ static bool prepare(struct searching *job) {
                     : sites_in_a_row(count, &shared->sites));
     free(point);
     const bool timed = shared->by_time && machine_has_bandwidth(machine);
-    return ok && traffic_of_ranks(shared->graph, timed, &shared->ranks) &&
+    /* The cost counts the weights, which need not be the bytes that were sent. */
+    struct graph counted = *shared->graph;
+    if (!shared->by_time) counted.sent = counted.messages = NULL;
+    return ok && traffic_of_ranks(&counted, timed, &shared->ranks) &&
            (!shared->by_time || route_table_build(&job->routes, job->host, count, &shared->table));
 }
 
