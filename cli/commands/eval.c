@@ -191,7 +191,7 @@ static int run_eval(const struct call *call, struct error *err) {
     struct evaluation eval = {.call = call};
     const char *report = call_text(call, "report");
     int rc = check_call(call, err);
-    if (rc == 0) rc = input_read(call, graph_path(call), INPUT_GRAPH, &eval.graph.input, err);
+    if (rc == 0) rc = input_read(call, graph_path(call), INPUT_TRAFFIC, &eval.graph.input, err);
     if (rc == 0)
         rc = call_has(call, "parts") ? score_parts(&eval, err) : score_mappings(&eval, err);
     if (rc == 0 && eval.graph.input.estimated)

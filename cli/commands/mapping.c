@@ -33,7 +33,7 @@ int call_map(const struct call *call, struct mapping_wishes wishes, struct mappe
     struct constraints *constraints = &out->constraints;
     if (call_constraints(call, &out->machine.machine, constraints, err) < 0) return -1;
     constraints->block_slots = wishes.block_slots;
-    if (input_read(call, call->operands[0], INPUT_GRAPH, &out->graph.input, err) < 0) return -1;
+    if (input_read(call, call->operands[0], INPUT_TRAFFIC, &out->graph.input, err) < 0) return -1;
     if (wishes.adjust)
         wishes.adjust(wishes.context, &out->machine.machine, out->graph.input.graph.n, constraints);
     if (call_fit_job(call, out->graph.input.graph.n, constraints, &out->machine.machine, err) < 0)

@@ -10,6 +10,7 @@ extern const struct option input_options[];
 
 enum input_need {
     INPUT_GRAPH,
+    INPUT_TRAFFIC,    /* with its directions, where the input tells them */
     INPUT_ENTRIES,    /* the entries as given, too */
     INPUT_ANY_MATRIX, /* the same, with negative values and any shape admitted */
 };

@@ -22,6 +22,7 @@ struct graph_request {
     int32_t common_nodes; /* that make two elements of a mesh neighbours; 0: the format's default */
     bool no_one_sided;    /* leaves one-sided traffic out of monitoring files */
     bool entries;         /* keeps the entries as given */
+    bool directions;      /* fills graph.sent, if the entries tell which way the traffic goes */
     bool any_matrix;      /* with `entries`: admits negative values and any shape */
     int threads;
     const struct notes *notes;

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include "core/base/memory.h"
+#include "core/network/directions.h"
 #include "formats/graph/adjacency.h"
 #include "formats/graph/detect.h"
 #include "formats/mesh/mesh.h"
@@ -92,6 +93,9 @@ static int complete(struct graph_input *input, const char *path,
     }
     if (!graph->start || request->unweighted) recorded_free(&input->recorded);
     if (recorded_attach(&input->recorded, graph, path, request->notes, err) < 0) return -1;
+    if (request->directions && !request->unweighted && graph->start &&
+        graph_add_directions(entries, graph, err) < 0)
+        return -1;
     if (!request->entries)
         entries_free(entries);
     else if (graph->start && !entries->items)

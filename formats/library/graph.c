@@ -185,6 +185,7 @@ mapctl_graph *mapctl_graph_read(const char *path, const mapctl_options *options,
     if (!path) return error_missing("the path", error);
     const mapctl_options asked = options ? *options : options_default();
     struct graph_request request = asked.reading;
+    request.directions = true;
     request.threads = asked.search.threads;
     request.notes = &asked.notes;
     struct error err = {0};
