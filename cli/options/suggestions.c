@@ -30,9 +30,9 @@ static const struct {
 
 const char *option_synonym(const struct command *command, const char *typed) {
     for (size_t i = 0; i < COUNT_OF(synonyms); i++)
-        for (struct span names = span_of(synonyms[i].names), name; span_word(&names, &name);)
-            if (span_is(name, typed) && command_has_option(command, synonyms[i].needs))
-                return synonyms[i].spelling;
+        if (span_is_listed(span_of(typed), synonyms[i].names) &&
+            command_has_option(command, synonyms[i].needs))
+            return synonyms[i].spelling;
     return NULL;
 }
 

@@ -24,7 +24,7 @@ struct reader {
     int64_t total_load;
 };
 
-/* Comments such as "c 1 2" could be edges between names, but no table has the line of a problem. */
+/* The first line that is no comment reads "p WORD NUMBER NUMBER". */
 static bool has_problem_line(struct span head) {
     for (struct span line, word[5]; span_line(&head, &line);) {
         for (int i = 0; i < 5; i++) span_word(&line, &word[i]);
@@ -44,11 +44,11 @@ static int read_problem(struct lines *in, struct reader *reader, struct error *e
     if (!span_is(mark, "p"))
         return lines_error(in, err, "start with: p edge VERTICES EDGES",
                            "the line of the problem is missing");
-    if (span_is(problem, "cnf") || span_is(problem, "wcnf") || span_is(problem, "hs"))
+    if (span_is_listed(problem, "cnf wcnf hs"))
         return lines_error(in, err, "mapctl reads the problems edge, col, sp, max and min",
                            "the DIMACS problem '%.*s' is no graph", SHOWN(problem));
     reader->costs = span_is(problem, "min");
-    reader->flow = reader->costs || span_is(problem, "max") || span_is(problem, "asn");
+    reader->flow = span_is_listed(problem, "min max asn");
     if (size_take(in, "the number of vertices", 1, MAX_VERTICES, &reader->n, err) < 0 ||
         size_take(in, "the number of edges", 0, 2 * (int64_t)MAX_EDGES, &reader->edges, err) < 0)
         return -1;
@@ -104,7 +104,7 @@ static int read_line(struct lines *in, struct reader *reader, struct entries *en
     if (span_is(mark, "e")) return read_edge(in, reader, 'e', entries, err);
     if (span_is(mark, "a")) return read_edge(in, reader, 'a', entries, err);
     if (span_is(mark, "n")) return reader->flow ? 0 : read_load(in, reader, err);
-    if (span_is(mark, "d") || span_is(mark, "v") || span_is(mark, "x")) return 0; /* geometry */
+    if (span_is_listed(mark, "d v x")) return 0; /* geometry */
     return lines_error(in, err, "lines start with c, e, a or n", "a line cannot start with '%.*s'",
                        SHOWN(mark));
 }

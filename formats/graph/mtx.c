@@ -31,12 +31,23 @@ static bool has_banner(struct span head) {
     return head.at < head.end && take_signature(&head);
 }
 
+/* A loose banner may be left over in a file of another format, which lacks a square's sizes. */
+static bool has_signature(struct span head) {
+    struct span line, word[4];
+    if (span_starts(head, "%%MatrixMarket")) return true;
+    if (!has_banner(head)) return false;
+    do {
+        if (!span_line(&head, &line)) return false;
+        for (int i = 0; i < 4; i++) span_word(&line, &word[i]);
+    } while (!span_length(word[0]) || *word[0].at == '%');
+    return span_equal(word[0], word[1]) && span_length(word[2]) && *word[2].at != '0' &&
+           !span_length(word[3]);
+}
+
 static enum field field_named(struct span word) {
     if (span_is(word, "pattern")) return PATTERN;
     if (span_is(word, "complex")) return COMPLEX;
-    const bool real = span_is(word, "real") || span_is(word, "double") ||
-                      span_is(word, "integer") || span_is(word, "unsigned-integer");
-    return real ? REAL : UNSTATED;
+    return span_is_listed(word, "real double integer unsigned-integer") ? REAL : UNSTATED;
 }
 
 /* Some published files lack the banner, and only their name tells the format. */
@@ -52,8 +63,7 @@ static int read_banner(struct lines *in, struct header *header, struct error *er
     header->array = span_is(word[1], "array");
     header->field = field_named(word[2]);
     header->skew = span_is(word[3], "skew-symmetric");
-    header->symmetric =
-        header->skew || span_is(word[3], "symmetric") || span_is(word[3], "hermitian");
+    header->symmetric = header->skew || span_is_listed(word[3], "symmetric hermitian");
     const bool known[4] = {
         span_is(word[0], "matrix"),
         header->array || span_is(word[1], "coordinate"),
@@ -223,7 +233,7 @@ static void mtx_write(FILE *out, const struct graph_rows *rows) {
 
 const struct graph_format mtx_format = {.name = "mtx",
                                         .suffix = ".mtx",
-                                        .has_signature = has_banner,
+                                        .has_signature = has_signature,
                                         .read = mtx_read,
                                         .has_comments = true,
                                         .write = mtx_write};

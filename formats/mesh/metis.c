@@ -63,11 +63,24 @@ static int read_elements(struct reader *reader, struct lines *in, struct error *
                        reader->mesh.elements, reader->elements);
 }
 
+/* METIS 4 had the elements' type where the number of weights is now: 1 for triangles, 2 for
+ * tetrahedra and 3 for hexahedra. */
+static bool could_be_of_version_4(const struct reader *reader) {
+    static const size_t nodes_left[] = {0, 3 - 1, 4 - 2, 8 - 3};
+    return reader->load_count < (int64_t)COUNT_OF(nodes_left) &&
+           reader->mesh.used == nodes_left[reader->load_count] * reader->elements;
+}
+
 static int mesh_read(struct lines *in, const struct graph_request *request,
                      struct graph_input *input, struct error *err) {
     struct reader reader = {0};
     const int32_t common = request->common_nodes ? request->common_nodes : DEFAULT_COMMON;
     int rc = read_elements(&reader, in, err);
+    if (rc == 0 && could_be_of_version_4(&reader))
+        note(request->notes,
+             "%s: the header's %" PRId64 " was read as a number of weights; if it is "
+             "the elements' type, as for METIS 4, remove it",
+             in->path, reader.load_count);
     if (rc == 0) rc = mesh_finish(&reader.mesh, common, in->path, input, err);
     input->graph.load_count = (int32_t)reader.load_count;
     input->graph.load = reader.load;

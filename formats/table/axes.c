@@ -23,8 +23,7 @@ static bool labels_all(const struct axis *axis, int32_t count) {
 static bool ends_in_total(const struct axis *axis) {
     if (axis->count == 0) return false;
     const struct span last = axis_label(axis, axis->labels.count - 1);
-    return span_is(last, "total") || span_is(last, "grand total") || span_is(last, "sum") ||
-           span_is(last, "all");
+    return span_is_listed(last, "total sum all") || span_is(last, "grand total");
 }
 
 /* `vertex` has room for the rows and then the columns. */

@@ -245,6 +245,7 @@ static bool has_rival(struct heading heading, struct ends ends) {
     if (first == WEIGHT || second == WEIGHT) return true;
     if (role_of(next) == WEIGHT) return false;
     if (first == NO_AMOUNT || second == NO_AMOUNT || second == ROW_NUMBER) return true;
+    if (role_of(next) <= TO || is_listed(next, "node3 vertex3 n3")) return true;
     if (role_of(next) != NO_ROLE) return false;
     if (ends_in_id(from) && ends_in_id(next)) return true;
     const bool named = table_holds_text(table, ends.from);

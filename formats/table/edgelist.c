@@ -149,7 +149,7 @@ static void edgelist_write(FILE *out, const struct graph_rows *rows) {
 const struct graph_format edgelist_format = {.name = "edgelist",
                                              .suffix = ".edges",
                                              .has_columns = true,
-                                             .has_signature = konect_has_banner,
+
                                              .resembles = table_resembles_edges,
                                              .read = edgelist_read,
                                              .has_comments = true,

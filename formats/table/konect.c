@@ -19,11 +19,12 @@ static struct konect parse_banner(struct span head) {
     if (!take_comment(&head, &line) || !span_word(&line, &kind) || !span_word(&line, &weights))
         return (struct konect){0};
     struct konect konect = {.bipartite = span_is(kind, "bip")};
-    konect.found = konect.bipartite || span_is(kind, "sym") || span_is(kind, "asym");
-    konect.weighted = !span_is(weights, "unweighted") && !span_is(weights, "signed") &&
-                      !span_is(weights, "multisigned");
-    if (konect.found && take_comment(&head, &line) && span_word(&line, &word) &&
-        span_integer(word, &(int64_t){0}))
+    konect.weighted = span_is_listed(
+        weights, "positive posweighted weighted multiweighted multiposweighted dynamic");
+    konect.found = span_is_listed(kind, "sym asym bip") &&
+                   (konect.weighted || span_is_listed(weights, "unweighted signed multisigned"));
+    if (!konect.found) return (struct konect){0};
+    if (take_comment(&head, &line) && span_word(&line, &word) && span_integer(word, &(int64_t){0}))
         for (int i = 0; i < 2 && span_word(&line, &word); i++) span_integer(word, &konect.sizes[i]);
     return konect;
 }

@@ -1,6 +1,7 @@
 /* Whether a table is an edge list or a matrix. A header that names two ends makes an edge list. Any
  * other table is a matrix if it can be one, and else an edge list. */
 #include "formats/table/columns.h"
+#include "formats/table/konect.h"
 
 /* From, to, weight and time are a convention. Only a header gives further columns a meaning. */
 enum { MAX_BARE_COLUMNS = 4, MAX_UNKNOWN_COLUMNS = 32 };
@@ -96,7 +97,7 @@ static enum layout layout_of(const struct table *table) {
 static enum likeness likeness_to(enum layout wanted, struct span head,
                                  const struct graph_request *request) {
     const struct table table = table_shape(head, request);
-    const enum layout layout = layout_of(&table);
+    const enum layout layout = konect_has_banner(head) ? NAMED_EDGES : layout_of(&table);
     if (layout == NAMED_EDGES) return wanted == EDGES ? CERTAIN : UNLIKE;
     if (layout != wanted && layout != EITHER) return UNLIKE;
     return table.ragged ? FAINT : POSSIBLE;

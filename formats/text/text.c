@@ -25,6 +25,14 @@ bool span_starts(struct span span, const char *prefix) {
     return span_length(span) >= length && strncasecmp(span.at, prefix, length) == 0;
 }
 
+bool span_is_listed(struct span span, const char *list) {
+    for (struct span words = span_of(list), word; span_word(&words, &word);)
+        if (span_length(word) == span_length(span) &&
+            strncasecmp(word.at, span.at, span_length(word)) == 0)
+            return true;
+    return false;
+}
+
 bool span_line(struct span *rest, struct span *line) {
     if (rest->at == rest->end) return false;
     const char *feed = memchr(rest->at, '\n', span_length(*rest));

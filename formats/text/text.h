@@ -36,9 +36,10 @@ struct span span_of(const char *text);
 
 bool span_equal(struct span a, struct span b);
 
-/* Both ignore letter case. */
+/* These ignore letter case. A list has blanks between its words. */
 bool span_is(struct span span, const char *word);
 bool span_starts(struct span span, const char *prefix);
+bool span_is_listed(struct span span, const char *list);
 
 /* Each takes a piece off the front of *rest, and returns false when none is left. A line loses its
  * line feed. Words lie between blanks. */

@@ -67,6 +67,8 @@ IN_DOUBT = [
     ("time,a,b", "9{i},{u},{v}", "time, a, b"),
     ("bytes,a,b", "{w},{u},{v}", "bytes, a, b"),
     ("trip_id,start_id,end_id", "{i},{u},{v}", "trip_id, start_id, end_id"),
+    ("ACTIONID,USERID,TARGETID", "{i},{u},{v}", "ACTIONID, USERID, TARGETID"),
+    ("node1,node2,node3", "{u},{v},{w}", "node1, node2, node3"),
     ("source,from,to", "{w},{u},{v}", "source, from, to"),
     ("", "{a} likes {b}", "column 1, column 2, column 3"),
     ("", "{u} likes {v}", "column 1, column 2, column 3"),

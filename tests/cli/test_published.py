@@ -54,9 +54,14 @@ class MatrixMarket(Reading):
             with self.subTest(text):
                 self.assertEqual(self.read(lines(text), name="a.mtx"), (4, RING))
                 self.assertEqual("values are ignored" in self.said, "7" in text)
-        text = lines(f"%{banner} / % 4 4 4 / {ring}")
+        text = lines(f"%%{banner} / % 4 4 4 / {ring}")
         self.refused("convert", stdin=text, saying="--input-format edgelist --relabel")
         self.assertEqual(self.read(text, "--input-format", "edgelist", "--relabel"), (4, RING))
+
+    def test_a_comment_that_is_left_of_another_format(self):
+        for comment in "% MatrixMarket matrix coordinate pattern symmetric", "% sym unweighted":
+            text = lines(f"{comment} / 4 4 / 2 4 / 1 3 / 2 4 / 1 3")
+            self.assertEqual(self.read(text, name="a.graph"), (4, RING))
 
 
 class Dimacs(Reading):
