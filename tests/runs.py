@@ -4,6 +4,7 @@ import os
 import shutil
 
 from harness import MAPCTL, ROOT, Case
+from reading import GMSH_4, sparse
 
 MACHINE = "--hierarchy 2:2:4"
 
@@ -32,6 +33,9 @@ RUNS = [
     "pattern allreduce --ranks 12 --format mtx -o out",
     "convert halo.graph real.edges --factor 0.5 --factor 2 --format matrix -o out",
     "convert names.csv --relabel --format dot -o out",
+    "convert ring.col pair.npz --format mtx -o out",
+    "convert roads.csv --labels second -o out",
+    "partition plate.msh --node-parts second -o out",
     "completion bash -o out",
 ]
 
@@ -40,6 +44,10 @@ FILES = {
         f"{v} {(v * 5 + s) % 16} {v + s}.25\n" for v in range(16) for s in (1, 2)
     ),
     "names.csv": "FROM,TO,WEIGHT\nIris,ida,1500.5\nida,Ivo,2\n",
+    "roads.csv": 'u,v,key,name\n9000000000,5,0,"a\nb"\n5,7,0,c\n',
+    "ring.col": "p edge 3 4\nn 1 2\ne 1 2\ne 2 3\ne 3 1\ne 1 3\n",
+    "pair.npz": sparse("csr", [2, 2], indptr=[0, 1, 1], indices=[1], data=[5]),
+    "plate.msh": GMSH_4,
     "halo.parts": "0\n1\n" * 8,
     "cluster.yaml": "version: 1\nkinds: {k: {cpus: 0-19}}\nhosts: {names: 'n[1-2]', kind: k}\n",
 }
