@@ -34,6 +34,11 @@ def cut_of(arcs, parts):
     return sum(w for u, v, w in arcs if parts[u] != parts[v])
 
 
+def volume_of(arcs, parts):
+    ends = (end for a, b, _ in arcs if parts[a] != parts[b] for end in ((a, b), (b, a)))
+    return len({(u, parts[v]) for u, v in ends})
+
+
 def pieces_per_cluster(arcs, parts):
     piece = list(range(len(parts)))
 

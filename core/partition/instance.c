@@ -6,8 +6,7 @@
 #include "core/cut/rounding.h"
 #include "core/partition/metrics.h"
 
-/* The bounds would let a few of many clusters shrink to one vertex. The search aims to take a
- * cluster only so many times as far below its share as it may go above. */
+/* See least_wanted(). */
 enum { UNDERFILL = 5 };
 
 /* What the edges to the anchors may add up to, beside WEIGHT_TOTAL. */
@@ -35,16 +34,6 @@ void instance_give(const struct instance *instance, int32_t *part) {
         part[instance->original[v]] = instance->part[v];
 }
 
-static int64_t least_wanted(const struct partition_problem *problem,
-                            const struct load_bounds *loads, int32_t p, int32_t kind) {
-    const size_t at = load_bounds_at(loads, p, kind);
-    if (problem->least || loads->most[at] == 0) return loads->least[at];
-    const double fair = cluster_share(problem, p) * (double)loads->total[kind];
-    const double wanted = fair * (1 - UNDERFILL * kind_imbalance(problem, kind) / 100);
-    const int64_t whole = (int64_t)fmax(loads->kinds == 1, wanted);
-    return whole > loads->least[at] ? whole : loads->least[at];
-}
-
 /* The bounds on the sum of several kinds follow from theirs, and are never required. */
 static bool set_bounds(struct instance *instance, const struct partition_problem *problem,
                        const struct load_bounds *loads) {
@@ -63,7 +52,7 @@ static bool set_bounds(struct instance *instance, const struct partition_problem
     for (int32_t kind = 0; kind < loads->kinds; kind++)
         for (int32_t p = 0; p < problem->parts; p++) {
             const size_t at = bounds_at(&instance->bounds, p, first + kind);
-            least[at] = least_wanted(problem, loads, p, kind);
+            least[at] = least_wanted(problem, loads, p, kind, UNDERFILL);
             most[at] = loads->most[load_bounds_at(loads, p, kind)];
             required[at] = loads->least[load_bounds_at(loads, p, kind)];
             if (!first) continue;

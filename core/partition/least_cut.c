@@ -1,145 +1,145 @@
-/* The methods that cut a graph: how much of the engine's work each effort gets. */
+/* The methods that cut a graph: which searches run, and which of their results is kept. */
 #include <math.h>
 
 #include "core/base/memory.h"
-#include "core/base/rng.h"
-#include "core/cut/evolve.h"
 #include "core/cut/multilevel.h"
-#include "core/partition/instance.h"
 #include "core/partition/methods.h"
+#include "core/partition/metrics.h"
 #include "core/partition/onto_machine.h"
 #include "core/partition/refusals.h"
+#include "core/partition/stages.h"
 
-enum {
-    /* A graph with fewer vertices and arcs than SMALL gets as much more work, up to ten times:
-     * it costs no time that anyone notices, and its bounds are the hardest to meet. */
-    SMALL = 8000,
-    OVERHEAD = 800, /* of a pass, in vertices and arcs */
-    TINY_VERTICES = 16,
-    RANDOM_TRIES = 400,
-    RETRIES = 4, /* each with twice the work, while no partition keeps the constraints */
-    /* The volume has wide plateaus, across which borders take long to wander. */
-    VOLUME_SWEEPS = 3,
-    /* Against a time limit, the work of a round doubles up to so many times the first's. Beyond
-     * that, more rounds gain as much and take less memory. */
-    MOST_GROWTH = 16,
-};
+/* Against a time limit, the work of a strong stage doubles up to so many times the first's. Beyond
+ * that, more stages gain as much and take less memory. */
+enum { MOST_GROWTH = 16 };
 
-static const struct stage {
-    int passes, sweeps;
-    double branching, flows;
-} stages[] = {
-    [EFFORT_FAST] = {1, 12, .branching = 0.45},
-    [EFFORT_DEFAULT] = {4, 20, .branching = 0.7, .flows = 0.2},
-    [EFFORT_STRONG] = {16, 40, .branching = 0.7, .flows = 0.5},
-};
+/* The shares of the cost that clusters in one piece are worth: on a machine, and after a start. */
+static const double PIECE_WORTH = 0.002, MOVED_PIECE_WORTH = 0.01;
 
 struct cutting {
     const struct partition_problem *problem;
-    struct instance instance;
-    bool started; /* instance.part holds a partition */
-    double fault; /* of that, once it has been searched from */
-    uint64_t round;
+    struct stages stages;
+    int32_t *best, *scratch; /* in the input's order */
+    double best_fault;
+    struct amount best_cost;
 };
 
-static bool run_stage(struct cutting *c, enum effort effort, int growth) {
+/* By the input's own weights, where the engine's are rounded. The volume has none, and the price
+ * of moves is known to the engine alone. */
+static bool cost_of(const struct cutting *c, struct amount *cost) {
     const struct partition_problem *problem = c->problem;
-    const struct cut_graph *graph = &c->instance.graph;
-    const double size = (double)graph->n + graph->start[graph->n];
-    struct stage stage = stages[effort];
-    if (problem->objective == PARTITION_VOLUME) {
-        /* Nets shrink more slowly than graphs do, so coarse levels are dearer. */
-        stage.branching /= 2;
-        stage.sweeps *= VOLUME_SWEEPS;
+    const struct instance *instance = &c->stages.instance;
+    if (instance->graph.anchors || instance->bounds.volume_weight) {
+        double score;
+        const bool ok = bounds_score(&instance->bounds, &instance->graph, instance->part, &score);
+        *cost = (struct amount){.real = score};
+        return ok;
     }
-    const struct cut_request request = {
-        .work = (double)growth * stage.passes * stage.sweeps * fmax(1, SMALL / (OVERHEAD + size)),
-        .seed = rng_stream(problem->search.seed, c->round++).state,
-        .threads = problem->search.threads,
-        .start = c->started,
-        .only_refine = problem->from || (problem->first_cut && c->fault == 0),
-        .branching = stage.branching,
-        .flows = stage.flows,
-        .sweeps = stage.sweeps};
-    c->started = true;
-    return search_cut(graph, &c->instance.bounds, request, c->instance.part, &c->fault);
+    instance_give(instance, c->scratch);
+    *cost = problem->tree ? tree_cost(problem->tree, problem->graph, c->scratch)
+                          : partition_cut(problem->graph, c->scratch);
+    return true;
 }
 
-static bool enter_at_random(void *context, int index, struct candidate *out) {
-    const struct cutting *c = context;
-    const struct cut_graph *graph = &c->instance.graph;
-    struct rng rng = rng_stream(~c->problem->search.seed, index);
-    for (int32_t v = 0; v < graph->n; v++)
-        out->part[v] =
-            vertex_is_fixed(graph, v) ? graph->fixed[v] : rng_below(&rng, c->problem->parts);
-    return candidate_finish(graph, &c->instance.bounds, out);
+/* Makes the instance's partition the result, unless that is better by more than `allowance`, which
+ * is a share of its cost. */
+static bool offer(struct cutting *c, double allowance) {
+    struct amount cost, allowed = c->best_cost;
+    if (!cost_of(c, &cost)) return false;
+    if (allowance > 0) amount_add_scaled(&allowed, c->best_cost, allowance);
+    if (c->stages.fault > c->best_fault ||
+        (c->stages.fault == c->best_fault && amount_compare(cost, allowed) > 0))
+        return true;
+    instance_give(&c->stages.instance, c->best);
+    c->best_fault = c->stages.fault;
+    c->best_cost = cost;
+    return true;
 }
 
-/* On a tiny graph, tight bounds leave few partitions, and no way from one to another by single
- * moves. Random ones, rebalanced, land on them all. */
-static bool try_at_random(struct cutting *c) {
-    const struct cut_graph *graph = &c->instance.graph;
-    if (graph->n - graph->anchors > TINY_VERTICES) return true;
-    struct candidate best = {.part = c->instance.part};
-    const struct contest contest = {RANDOM_TRIES, .threads = 1, .vertices = graph->n};
-    const bool ok = candidate_finish(graph, &c->instance.bounds, &best) &&
-                    contest_hold(contest, enter_at_random, c, &best);
-    c->fault = best.fault;
-    return ok;
+static bool cut_once(struct cutting *c) {
+    return run_first_stages(&c->stages) && offer(c, 0);
+}
+
+/* A few stray pieces cost next to nothing to join to their neighbours. Many are in the graph's
+ * nature, and are left. */
+static bool has_few_strays(const struct partition_problem *problem, const int32_t *part,
+                           int32_t *scratch) {
+    const int32_t strays = partition_pieces(problem->graph, part, scratch) - problem->parts;
+    return strays > 0 && strays <= 1 + problem->parts / 2;
+}
+
+/* After a start, a piece may be a whole region that leapt to a cluster with room. Its load then has
+ * to spread through the neighbours instead, which takes a search. */
+static bool join_strays(struct cutting *c, double allowance) {
+    struct instance *instance = &c->stages.instance;
+    if (c->best_fault > 0 || !has_few_strays(c->problem, c->best, c->scratch)) return true;
+    instance_take(instance, c->best);
+    instance->bounds.connected = true;
+    struct candidate joined = {.part = instance->part};
+    bool ok = candidate_finish(&instance->graph, &instance->bounds, &joined);
+    c->stages.fault = joined.fault;
+    if (ok && c->problem->from) ok = run_stage(&c->stages, EFFORT_FAST, 2);
+    instance->bounds.connected = false;
+    return ok && offer(c, allowance);
 }
 
 /* `strong` goes on from where `default` ends, so it is never worse. */
 static bool cut(struct cutting *c) {
-    const struct search *search = &c->problem->search;
-    search_progress(search, "cutting", 0);
-    if (!run_stage(c, search->effort == EFFORT_FAST ? EFFORT_FAST : EFFORT_DEFAULT, 1))
-        return false;
-    if (!try_at_random(c)) return false;
-    for (int i = 0; i < RETRIES && c->fault > 0; i++)
-        if (!run_stage(c, EFFORT_DEFAULT, 1 << i)) return false;
+    const struct partition_problem *problem = c->problem;
+    const struct search *search = &problem->search;
+    if (!cut_once(c)) return false;
+    const bool joins = problem->from && problem->move_cost > 0 && !problem->connected;
+    if (joins && !join_strays(c, MOVED_PIECE_WORTH)) return false;
     for (int growth = 1; search->effort == EFFORT_STRONG && !search_expired(search);) {
         search_progress(search, "refining", 0.5);
-        if (!run_stage(c, EFFORT_STRONG, growth)) return false;
-        if (!search->expired) break;
+        if (!run_stage(&c->stages, EFFORT_STRONG, growth) || !offer(c, 0)) return false;
+        if (!search->expired || (c->best_fault == 0 && amount_value(c->best_cost) == 0)) break;
         if (growth < MOST_GROWTH) growth *= 2;
     }
     return true;
 }
 
-/* Cuts by the engine, from `start` unless that is NULL, and offers the result to *best. */
-static bool enter_engine(const struct partition_problem *problem, const struct load_bounds *loads,
-                         const int32_t *start, struct candidate *best) {
-    struct cutting c = {problem, .started = start};
-    bool ok = instance_open(&c.instance, problem, loads);
-    if (ok && start) instance_take(&c.instance, start);
-    struct candidate found = {0};
-    ok = ok && cut(&c);
-    found.fault = c.fault;
-    if (ok && problem->tree && problem->fixed)
-        ok = bounds_score(&c.instance.bounds, &c.instance.graph, c.instance.part, &found.score);
-    if (ok && candidate_beats(&found, best)) {
-        instance_give(&c.instance, best->part);
-        *best = (struct candidate){best->part, found.fault, .score = found.score};
+static void start_from(struct cutting *c, const int32_t *start) {
+    c->stages.started = start;
+    if (start) instance_take(&c->stages.instance, start);
+}
+
+static int cut_flat(struct cutting *c, const struct load_bounds *loads, struct error *err) {
+    const struct partition_problem *problem = c->problem;
+    if (!instance_open(&c->stages.instance, problem, loads)) return error_memory(err);
+    start_from(c, problem->from ? problem->from : problem->first_cut);
+    return cut(c) ? 0 : error_memory(err);
+}
+
+/* The engine goes on from the mapper's partition only for what the mapper does not know. */
+static int cut_for_machine(struct cutting *c, const struct load_bounds *loads, struct error *err) {
+    const struct partition_problem *problem = c->problem;
+    bool finished;
+    if (cut_onto_machine(problem, loads, c->best, &finished, err) < 0) return -1;
+    if (finished) c->best_fault = 0;
+    if (finished && !has_few_strays(problem, c->best, c->scratch)) return 0;
+    if (!instance_open(&c->stages.instance, problem, loads)) return error_memory(err);
+    start_from(c, c->best);
+    if (finished)
+        return cost_of(c, &c->best_cost) && join_strays(c, PIECE_WORTH) ? 0 : error_memory(err);
+    if (problem->fixed) {
+        /* Where many are fixed, clusters that grow from them are the better start. */
+        if (!cut_once(c)) return error_memory(err);
+        start_from(c, NULL);
     }
-    instance_close(&c.instance);
-    return ok;
+    return cut(c) ? 0 : error_memory(err);
 }
 
 static int cut_and_check(const struct partition_problem *problem, const struct load_bounds *loads,
                          int32_t *part, struct error *err) {
-    const int32_t *start = problem->from ? problem->from : problem->first_cut;
-    struct candidate best = {part, INFINITY, .score = INFINITY};
-    if (problem->tree && !start) {
-        bool finished;
-        if (cut_onto_machine(problem, loads, part, &finished, err) < 0) return -1;
-        if (finished) return 0;
-        start = part;
-    }
-    if (!enter_engine(problem, loads, start, &best)) return error_memory(err);
-    /* The mapper did not know of the fixed vertices, so parts grown from them may be cheaper. */
-    if (start == part && problem->fixed && !enter_engine(problem, loads, NULL, &best))
-        return error_memory(err);
-    return best.fault == 0 ? 0 : refuse_partition(problem, loads, part, err);
+    struct cutting c = {problem, .stages.problem = problem, .best = part, .best_fault = INFINITY,
+                        .scratch = array_new(problem->graph->n, sizeof *part)};
+    int rc = c.scratch ? 0 : error_memory(err);
+    if (rc == 0)
+        rc = (problem->tree && !problem->from ? cut_for_machine : cut_flat)(&c, loads, err);
+    instance_close(&c.stages.instance);
+    free(c.scratch);
+    return rc == 0 && c.best_fault > 0 ? refuse_partition(problem, loads, part, err) : rc;
 }
 
 int partition_kway(const struct partition_problem *problem, struct partition *out,

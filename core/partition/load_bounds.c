@@ -68,3 +68,15 @@ void load_bounds_free(struct load_bounds *bounds) {
     free(bounds->most);
     *bounds = (struct load_bounds){0};
 }
+
+int64_t least_wanted(const struct partition_problem *problem, const struct load_bounds *bounds,
+                     int32_t p, int32_t kind, int underfill) {
+    const size_t at = load_bounds_at(bounds, p, kind);
+    if (problem->least || bounds->most[at] == 0) return bounds->least[at];
+    const double fair = cluster_share(problem, p) * (double)bounds->total[kind];
+    const double wanted = fair * (1 - underfill * kind_imbalance(problem, kind) / 100);
+    /* With one kind, a load of 1 also keeps the cluster from being empty. */
+    const int64_t whole = (int64_t)fmax(bounds->kinds == 1, wanted);
+    const int64_t within = whole < bounds->most[at] ? whole : bounds->most[at];
+    return within > bounds->least[at] ? within : bounds->least[at];
+}

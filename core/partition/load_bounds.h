@@ -15,6 +15,11 @@ int load_bounds_build(const struct partition_problem *problem, struct load_bound
                       struct error *err);
 void load_bounds_free(struct load_bounds *bounds);
 
+/* The bounds would let a few of many clusters shrink to one vertex. So a search aims to take a
+ * cluster only `underfill` times as far below its share as it may go above. */
+int64_t least_wanted(const struct partition_problem *problem, const struct load_bounds *bounds,
+                     int32_t p, int32_t kind, int underfill);
+
 static inline size_t load_bounds_at(const struct load_bounds *bounds, int32_t p, int32_t kind) {
     return (size_t)kind * bounds->parts + p;
 }

@@ -4,6 +4,10 @@
 #include "core/map/sized.h"
 #include "core/partition/metrics.h"
 
+/* See least_wanted(). At the default imbalance a core gets half its share, which costs nothing on
+ * meshes; asking for more would keep the hosts from using their slack. */
+enum { UNDERFILL = 16 };
+
 static void sum_kinds(const struct graph *graph, const struct load_bounds *loads, int64_t *size,
                       int64_t *most) {
     for (int32_t kind = 0; kind < loads->kinds; kind++) {
@@ -22,16 +26,17 @@ int cut_onto_machine(const struct partition_problem *problem, const struct load_
     int64_t *least = array_new(2 * (size_t)loads->parts + (summed ? graph->n : 0), sizeof *least);
     if (!least) return error_memory(err);
     struct sizes sizes = {graph->load_count ? graph->load : NULL, least, loads->most};
-    /* A load of at least 1 keeps a core from staying empty. */
     for (int32_t p = 0; p < loads->parts; p++)
-        least[p] = !summed && loads->least[p] > 1 ? loads->least[p] : 1;
+        least[p] = summed ? 1 : least_wanted(problem, loads, p, 0, UNDERFILL);
     if (summed) {
         int64_t *most = least + loads->parts, *size = most + loads->parts;
         sum_kinds(graph, loads, size, most);
         sizes = (struct sizes){size, least, most};
     }
-    const struct map_problem mapping = {graph, problem->tree, .host_level = -1,
-                                        .search = problem->search, .until_expired = last};
+    struct map_problem mapping = {graph, problem->tree, .host_level = -1, .search = problem->search,
+                                  .until_expired = last};
+    /* A strong search has to pass through the default's result, which the engine then makes. */
+    if (!last && mapping.search.effort == EFFORT_STRONG) mapping.search.effort = EFFORT_DEFAULT;
     const int rc = map_sized(&mapping, &sizes, part, finished, err);
     *finished = rc == 0 && *finished && last;
     free(least);

@@ -16,6 +16,7 @@ from partitions import (
     metis_graph,
     most_allowed,
     pieces_per_cluster,
+    volume_of,
 )
 
 PATH_OF_TEN = edge_list((v, v + 1, 1) for v in range(9))
@@ -128,7 +129,7 @@ class Results(PartitionCase):
             "cut": cut_of(arcs, parts),
             "total_weight": sum(w for _, _, w in arcs),
             "sizes": [parts.count(p) for p in range(6)],
-            "volume": len({(u, parts[v]) for u, v in ends}),
+            "volume": volume_of(arcs, parts),
             "most_neighbours": max(sum(a == p for a, _ in pairs) for p in range(6)),
             "disconnected": sum(n > 1 for n in pieces_per_cluster(arcs, parts).values()),
         }
