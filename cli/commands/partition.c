@@ -92,7 +92,7 @@ static int ask_metis(struct job *job, struct error *err) {
 
 /* The search sees the machine's tree, in which all hosts of a torus are equally far apart. So the
  * clusters are then mapped as ranks, and take the numbers of their cores. */
-static int place_on_network(struct job *job, const mapctl_options *options, struct error *err) {
+static int place_on_network(struct job *job, mapctl_options *options, struct error *err) {
     const struct partition_problem *problem = &job->request.problem;
     if (problem->from || problem->fixed || problem->share) {
         note(&job->call->notes,
@@ -103,6 +103,8 @@ static int place_on_network(struct job *job, const mapctl_options *options, stru
     mapctl_graph quotient = {0};
     if (graph_quotient(&job->graph, part, problem->parts, &quotient.input.graph, err) < 0)
         return -1;
+    options->objective = OBJECTIVE_COST;
+    options->objective_given = true;
     mapctl_error error;
     mapctl_mapping *mapping = mapctl_map(&quotient, &job->request.machine, options, &error);
     graph_free(&quotient.input.graph);

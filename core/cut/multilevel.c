@@ -131,10 +131,18 @@ static bool cut_anew(const struct level_job *job, struct rng *rng, int32_t *part
     return split(graph, bounds, parts, bisect, job->pass->recipe, rng, part);
 }
 
+static size_t count_prices(const struct level_job *job) {
+    return bounds_at(job->pass->bounds, 0, 1 + job->graph->extra_kinds);
+}
+
+static void clear_prices(const struct level_job *job, struct candidate *out) {
+    memset(out->price, 0, count_prices(job) * sizeof *out->price);
+}
+
 static bool cut_coarsest(const struct level_job *job, struct rng *rng, struct candidate *out) {
     const struct bounds *bounds = job->pass->bounds;
     int32_t strays;
-    memset(out->price, 0, bounds_at(bounds, 0, 1 + job->graph->extra_kinds) * sizeof(float));
+    clear_prices(job, out);
     if (job->start)
         memmove(out->part, job->start, job->graph->n * sizeof *out->part);
     else if (!cut_anew(job, rng, out->part))
@@ -167,6 +175,37 @@ static bool refine(const struct level_job *job, bool coarsest, struct rng *rng,
     return flow_refine(graph, bounds, flows, rng, out->part);
 }
 
+static bool is_within(const struct cut_graph *graph, const struct bounds *bounds, const int64_t *load) {
+    for (size_t i = 0; i < bounds_at(bounds, 0, 1 + graph->extra_kinds); i++)
+        if (load[i] < bounds->least[i] || load[i] > bounds->most[i]) return false;
+    return true;
+}
+
+/* Melting finds better shapes than bisection does, unless that has hit on a rare one, such as the
+ * cut of a ladder along its length. So a new cut that keeps the bounds has to be beaten. */
+static bool refine_new_cut(const struct level_job *job, struct rng *rng, struct candidate *out) {
+    const struct cut_graph *graph = job->graph;
+    const struct bounds *bounds = job->pass->bounds;
+    const size_t bytes = graph->n * sizeof *out->part;
+    int64_t *load = bounds_loads(bounds, graph, out->part);
+    int32_t *kept = malloc(bytes);
+    double before = INFINITY, after = 0;
+    bool ok = load && kept;
+    if (ok && is_within(graph, bounds, load)) {
+        memcpy(kept, out->part, bytes);
+        ok = bounds_score(bounds, graph, kept, &before);
+    }
+    ok = ok && refine(job, true, rng, out) &&
+         (before == INFINITY || bounds_score(bounds, graph, out->part, &after));
+    if (ok && before < after) {
+        memcpy(out->part, kept, bytes);
+        clear_prices(job, out);
+    }
+    free(load);
+    free(kept);
+    return ok;
+}
+
 static bool try_level(const struct level_job *job, int index, struct candidate *out) {
     if (is_withdrawn(job->pass)) return true;
     struct rng rng = rng_stream(job->seed, index);
@@ -175,7 +214,11 @@ static bool try_level(const struct level_job *job, int index, struct candidate *
     const bool coarsest = coarse.graph.n == 0;
     if (ok) ok = coarsest ? cut_coarsest(job, &rng, out) : cut_coarse(*job, &coarse, &rng, out);
     coarse_free(&coarse);
-    return ok && (is_withdrawn(job->pass) || refine(job, coarsest, &rng, out));
+    if (!ok || is_withdrawn(job->pass)) return ok;
+    /* A shallow pass is there for its melt, whose worth shows only on finer levels. */
+    const struct recipe *recipe = job->pass->recipe;
+    if (coarsest && !job->start && recipe->sweeps > 0 && !recipe->shallow) return refine_new_cut(job, &rng, out);
+    return refine(job, coarsest, &rng, out);
 }
 
 /* Prices hold all tries near their bounds, so the cost alone tells them apart. */
@@ -191,8 +234,7 @@ static bool cut_level(struct level_job job, struct candidate *out) {
     const int tries = (int)fmin(job.tries, MOST_TRIES);
     if (tries < 2) return try_level(&job, 0, out);
     const struct contest contest = {tries, job.threads, job.graph->n,
-                                    .prices =
-                                        bounds_at(job.pass->bounds, 0, 1 + job.graph->extra_kinds)};
+                                    .prices = count_prices(&job)};
     job.tries /= tries;
     job.threads = job.threads > tries ? job.threads / tries : 1;
     return contest_hold(contest, enter_try, &job, out);
