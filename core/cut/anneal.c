@@ -299,7 +299,7 @@ static void open_accounts(struct annealer *a, int32_t kind, float *price, struct
 static bool loads_match_a_recount(const struct annealer *a) {
     int64_t *load = bounds_loads(a->bounds, a->graph, a->part);
     bool match = true;
-    for (size_t i = 0; load && i < bounds_at(a->bounds, 0, 1 + a->extra_kinds); i++)
+    for (size_t i = 0; load && i < bounds_count(a->bounds, a->graph); i++)
         match &= load[i] == a->first.of[i].load;
     free(load);
     return match;
@@ -316,7 +316,7 @@ bool anneal(const struct cut_graph *graph, const struct bounds *bounds, struct s
                          .extra_kinds = graph->extra_kinds,
                          .active = array_new(graph->n, sizeof *a.active),
                          .noise = (uint32_t)rng_next(rng)};
-    struct account *all = array_new(bounds_at(bounds, 0, 1 + a.extra_kinds), sizeof *all);
+    struct account *all = array_new(bounds_count(bounds, graph), sizeof *all);
     a.detours.mark = array_new(bounds->connected ? graph->n : 0, sizeof *a.detours.mark);
     const bool ok = a.hint && a.extra && a.active && all && a.detours.mark &&
                     gains_init(&a.gains, graph, bounds, part);

@@ -10,7 +10,7 @@
 
 int64_t *bounds_loads(const struct bounds *bounds, const struct cut_graph *graph,
                       const int32_t *part) {
-    int64_t *load = array_new(bounds_at(bounds, 0, 1 + graph->extra_kinds), sizeof *load);
+    int64_t *load = array_new(bounds_count(bounds, graph), sizeof *load);
     for (int32_t kind = 0; load && kind <= graph->extra_kinds; kind++)
         for (int32_t v = 0; v < graph->n; v++)
             load[bounds_at(bounds, part[v], kind)] += vertex_size(graph, v, kind);

@@ -30,6 +30,11 @@ static inline double bounds_distance(const struct bounds *bounds, int32_t a, int
     return bounds->tree ? tree_distance(bounds->tree, a, b) : a != b;
 }
 
+/* The length of the arrays of bounds, loads and prices. */
+static inline size_t bounds_count(const struct bounds *bounds, const struct cut_graph *graph) {
+    return bounds_at(bounds, 0, 1 + graph->extra_kinds);
+}
+
 struct load_range {
     int64_t least, most;
 };

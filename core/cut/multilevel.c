@@ -1,18 +1,19 @@
+/* On a coarse level one move shifts a whole region, so the layout is settled there, where the graph
+ * is small. Each finer level then has only the borders left to improve. The bisections that make
+ * the coarsest level's first cut are passes of this same driver, with a cheaper recipe. */
 #include "core/cut/multilevel.h"
 
 #include <math.h>
 #include <string.h>
 
 #include "core/base/memory.h"
-#include "core/cut/anneal.h"
 #include "core/cut/balance.h"
 #include "core/cut/bisection.h"
 #include "core/cut/coarsen.h"
-#include "core/cut/flow.h"
 #include "core/cut/grow.h"
 #include "core/cut/pieces.h"
+#include "core/cut/refine.h"
 #include "core/cut/split.h"
-#include "core/cut/volume.h"
 
 enum {
     /* Coarsening ends at COARSEST vertices and so many more for each part. A new cut needs finer
@@ -23,17 +24,11 @@ enum {
     BISECTION_COARSEST = 32, /* without annealing, which cannot mend a poor start */
     VERTICES_TO_FILL = 4,    /* no coarse vertex is larger than this share of a part */
     SHALLOW_VERTICES = 260,  /* in place of COARSEST in a shallow pass; none holds a larger share */
-    SHALLOW_SWEEPS = 3,      /* times those of a level, to let the melt set */
-    POLISH_SWEEPS = 4, /* times those of a level: borders in 3D take that long to become flat */
-    SMALL_PART = 2000, /* vertices. Flows between such parts are quick, so polishing takes more */
-    BISECTION_STARTS = 3,
-    BISECTION_SWEEPS = 20, /* with several kinds of size, which only annealing can hold */
-    MOST_TRIES = 64,
-    LARGE_ARCS = 6000000, /* see shrink() */
+    BISECTION_STARTS = 3,    /* more gain nothing that annealing would not */
+    BISECTION_SWEEPS = 20,   /* with several kinds of size, which only annealing can hold */
+    MOST_TRIES = 64,         /* on one level, which bounds their memory */
+    LARGE_ARCS = 6000000,    /* see shrink() */
 };
-
-static const double POLISH_FLOWS = 2.5;
-static const double SHALLOW_HEAT = 0.3;
 
 /* What is the same on all levels of one pass. */
 struct pass {
@@ -98,11 +93,6 @@ static bool cut_coarse(struct level_job job, struct coarse *coarse, struct rng *
     return true;
 }
 
-/* Whether passes of single moves can keep all the constraints. */
-static bool is_bisection(const struct cut_graph *graph, const struct bounds *bounds) {
-    return bounds->parts == 2 && graph->extra_kinds == 0 && !bounds->connected;
-}
-
 static bool bisect(const void *context, const struct cut_graph *graph, const struct bounds *bounds,
                    struct rng *rng, int32_t *side) {
     const struct recipe *whole = context;
@@ -131,79 +121,15 @@ static bool cut_anew(const struct level_job *job, struct rng *rng, int32_t *part
     return split(graph, bounds, parts, bisect, job->pass->recipe, rng, part);
 }
 
-static size_t count_prices(const struct level_job *job) {
-    return bounds_at(job->pass->bounds, 0, 1 + job->graph->extra_kinds);
-}
-
-static void clear_prices(const struct level_job *job, struct candidate *out) {
-    memset(out->price, 0, count_prices(job) * sizeof *out->price);
-}
-
 static bool cut_coarsest(const struct level_job *job, struct rng *rng, struct candidate *out) {
     const struct bounds *bounds = job->pass->bounds;
     int32_t strays;
-    clear_prices(job, out);
+    memset(out->price, 0, bounds_count(bounds, job->graph) * sizeof *out->price);
     if (job->start)
         memmove(out->part, job->start, job->graph->n * sizeof *out->part);
     else if (!cut_anew(job, rng, out->part))
         return false;
     return !bounds->connected || pieces_join(job->graph, bounds->parts, out->part, &strays);
-}
-
-static bool refine(const struct level_job *job, bool coarsest, struct rng *rng,
-                   struct candidate *out) {
-    const struct cut_graph *graph = job->graph;
-    const struct bounds *bounds = job->pass->bounds;
-    const struct recipe *recipe = job->pass->recipe;
-    if (recipe->sweeps == 0)
-        return coarsest || bisection_improve(graph, bounds, job->coarse, 0, rng, out->part);
-    struct schedule schedule = {recipe->sweeps, .heat = coarsest ? FIRST_HEAT : LATER_HEAT};
-    if (coarsest && recipe->shallow)
-        schedule = (struct schedule){SHALLOW_SWEEPS * recipe->sweeps, .heat = SHALLOW_HEAT};
-    /* Borders that flows have drawn on the finest level, they rarely better on a coarse one. */
-    double flows = recipe->polish && job->coarse ? 0 : recipe->flows;
-    if (recipe->polish && !job->coarse) {
-        if (!bounds->volume_weight) schedule.sweeps *= POLISH_SWEEPS;
-        if (graph->n / bounds->parts < SMALL_PART) flows *= POLISH_FLOWS;
-    }
-    if (bounds->volume_weight)
-        return volume_anneal(graph, bounds, schedule, rng, out->price, out->part);
-    if (!anneal(graph, bounds, schedule, rng, out->price, out->part)) return false;
-    if (recipe->flows > 0 && is_bisection(graph, bounds) &&
-        !bisection_improve(graph, bounds, job->coarse, 0, rng, out->part))
-        return false;
-    return flow_refine(graph, bounds, flows, rng, out->part);
-}
-
-static bool is_within(const struct cut_graph *graph, const struct bounds *bounds, const int64_t *load) {
-    for (size_t i = 0; i < bounds_at(bounds, 0, 1 + graph->extra_kinds); i++)
-        if (load[i] < bounds->least[i] || load[i] > bounds->most[i]) return false;
-    return true;
-}
-
-/* Melting finds better shapes than bisection does, unless that has hit on a rare one, such as the
- * cut of a ladder along its length. So a new cut that keeps the bounds has to be beaten. */
-static bool refine_new_cut(const struct level_job *job, struct rng *rng, struct candidate *out) {
-    const struct cut_graph *graph = job->graph;
-    const struct bounds *bounds = job->pass->bounds;
-    const size_t bytes = graph->n * sizeof *out->part;
-    int64_t *load = bounds_loads(bounds, graph, out->part);
-    int32_t *kept = malloc(bytes);
-    double before = INFINITY, after = 0;
-    bool ok = load && kept;
-    if (ok && is_within(graph, bounds, load)) {
-        memcpy(kept, out->part, bytes);
-        ok = bounds_score(bounds, graph, kept, &before);
-    }
-    ok = ok && refine(job, true, rng, out) &&
-         (before == INFINITY || bounds_score(bounds, graph, out->part, &after));
-    if (ok && before < after) {
-        memcpy(out->part, kept, bytes);
-        clear_prices(job, out);
-    }
-    free(load);
-    free(kept);
-    return ok;
 }
 
 static bool try_level(const struct level_job *job, int index, struct candidate *out) {
@@ -215,10 +141,8 @@ static bool try_level(const struct level_job *job, int index, struct candidate *
     if (ok) ok = coarsest ? cut_coarsest(job, &rng, out) : cut_coarse(*job, &coarse, &rng, out);
     coarse_free(&coarse);
     if (!ok || is_withdrawn(job->pass)) return ok;
-    /* A shallow pass is there for its melt, whose worth shows only on finer levels. */
-    const struct recipe *recipe = job->pass->recipe;
-    if (coarsest && !job->start && recipe->sweeps > 0 && !recipe->shallow) return refine_new_cut(job, &rng, out);
-    return refine(job, coarsest, &rng, out);
+    const struct depth depth = {job->coarse, coarsest};
+    return refine_level(job->graph, job->pass->bounds, job->pass->recipe, depth, &rng, out);
 }
 
 /* Prices hold all tries near their bounds, so the cost alone tells them apart. */
@@ -234,7 +158,7 @@ static bool cut_level(struct level_job job, struct candidate *out) {
     const int tries = (int)fmin(job.tries, MOST_TRIES);
     if (tries < 2) return try_level(&job, 0, out);
     const struct contest contest = {tries, job.threads, job.graph->n,
-                                    .prices = count_prices(&job)};
+                                    .prices = bounds_count(job.pass->bounds, job.graph)};
     job.tries /= tries;
     job.threads = job.threads > tries ? job.threads / tries : 1;
     return contest_hold(contest, enter_try, &job, out);
@@ -262,7 +186,7 @@ static bool run_pass(const struct cut_graph *graph, const struct bounds *bounds,
 
 bool multilevel(const struct cut_graph *graph, const struct bounds *bounds,
                 const struct recipe *recipe, uint64_t seed, int threads, struct candidate *out) {
-    float *price = array_new(bounds_at(bounds, 0, 1 + graph->extra_kinds), sizeof *price);
+    float *price = array_new(bounds_count(bounds, graph), sizeof *price);
     struct candidate found = {out->part, INFINITY, INFINITY, price};
     bool ok = price && run_pass(graph, bounds, recipe, seed, threads, &found);
     if (ok && !(recipe->optional && search_expired(bounds->search)))

@@ -80,7 +80,13 @@ bool run_first_stages(struct stages *stages) {
     if (!run_stage(stages, search->effort == EFFORT_FAST ? EFFORT_FAST : EFFORT_DEFAULT, 1) ||
         !try_at_random(stages))
         return false;
-    for (int i = 0; i < RETRIES && stages->fault > 0; i++)
-        if (!run_stage(stages, EFFORT_DEFAULT, 1 << i)) return false;
-    return true;
+    /* No time limit excuses a partition that breaks a constraint. */
+    struct search unhurried = *search;
+    unhurried.expired = NULL;
+    stages->instance.bounds.search = &unhurried;
+    bool ok = true;
+    for (int i = 0; ok && i < RETRIES && stages->fault > 0; i++)
+        ok = run_stage(stages, EFFORT_DEFAULT, 1 << i);
+    stages->instance.bounds.search = search;
+    return ok;
 }
