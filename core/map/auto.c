@@ -10,8 +10,9 @@
 #include "core/map/multisection.h"
 #include "core/map/strategies.h"
 
-/* Above this, grouping takes a large share of the time, and finds little but what a grid is. */
-enum { MOST_GROUPED_PAIRS = 200000 };
+/* In pairs. On larger graphs the dearer starts would take much of the time, and find little that is
+ * not a grid. On tiny ones a whole search takes a millisecond, and luck decides more. */
+enum { SMALL_PAIRS = 200000, TINY_PAIRS = 500 };
 
 /* Returns 1 with a mapping, 0 if it does not apply, or -1. With `nodes`, it keeps to the slots of
  * fill_spread(). */
@@ -40,23 +41,38 @@ static int by_communities(const struct map_problem *problem, int32_t nodes, int3
     return map_communities(problem, slot, err);
 }
 
-static int grouped(const struct map_problem *problem, int32_t nodes, int32_t *slot,
-                   struct error *err) {
+/* Runs a strategy on the slots of fill_spread(), or without `nodes` on all. */
+static int run_spread(int (*run)(const struct map_problem *, int32_t *, struct error *),
+                      const struct map_problem *problem, int32_t nodes, int32_t *slot,
+                      struct error *err) {
     const int32_t n = problem->graph->n;
-    if (problem->search.effort == EFFORT_FAST || graph_pairs(problem->graph) > MOST_GROUPED_PAIRS)
-        return 0;
-    if (!nodes) return map_treematch_quickly(problem, slot, err) < 0 ? -1 : 1;
+    if (!nodes) return run(problem, slot, err) < 0 ? -1 : 1;
     int32_t *used = array_new(n, sizeof *used);
     if (!used) return error_memory(err);
     fill_spread(problem->tree, n, nodes, used);
     struct tree tree = {0};
     const struct map_problem spread = map_subproblem(problem, problem->graph, &tree);
     int rc = tree_select(problem->tree, used, n, &tree, err);
-    if (rc == 0) rc = map_treematch_quickly(&spread, slot, err);
+    if (rc == 0) rc = run(&spread, slot, err);
     for (int32_t v = 0; v < n && rc == 0; v++) slot[v] = used[slot[v]];
     tree_free(&tree);
     free(used);
     return rc < 0 ? -1 : 1;
+}
+
+static int grouped(const struct map_problem *problem, int32_t nodes, int32_t *slot,
+                   struct error *err) {
+    return run_spread(map_treematch_quickly, problem, nodes, slot, err);
+}
+
+/* Given the choice, annealing fills some hosts to the brim early on, and cannot undo that. Equal
+ * shares force other shapes on it. On a tiny graph this is also a second, independent try. */
+static int sectioned(const struct map_problem *problem, int32_t nodes, int32_t *slot,
+                     struct error *err) {
+    struct map_problem first = *problem;
+    first.search.threads = 1;
+    if (graph_pairs(problem->graph) > TINY_PAIRS) first.search.effort = EFFORT_FAST;
+    return run_spread(map_multisection, &first, nodes, slot, err);
 }
 
 static int earlier(const struct map_problem *problem, int32_t nodes, int32_t *slot,
@@ -67,7 +83,7 @@ static int earlier(const struct map_problem *problem, int32_t nodes, int32_t *sl
     return 1;
 }
 
-enum { MOST_STARTS = 4 + 2 * MOST_SPREADS };
+enum { MOST_STARTS = 6 + 2 * MOST_SPREADS };
 
 struct starts {
     struct map_problem problem;
@@ -91,15 +107,19 @@ static void list_starts(struct starts *starts) {
         add_start(starts, by_communities, 0); /* the only one that the seed changes */
         return;
     }
-    add_start(starts, in_order, 0);
-    add_start(starts, grouped, 0);
-    add_start(starts, tiled, 0);
-    add_start(starts, by_communities, 0);
+    const size_t pairs = graph_pairs(problem->graph);
+    const bool thorough = problem->search.effort != EFFORT_FAST && pairs <= SMALL_PAIRS;
     int32_t nodes[MOST_SPREADS];
     const int spreads = fill_spreads(problem->tree, problem->graph->n, nodes);
+    add_start(starts, in_order, 0);
+    if (thorough && pairs <= TINY_PAIRS) add_start(starts, sectioned, 0);
+    if (thorough && spreads > 0) add_start(starts, sectioned, nodes[spreads - 1]);
+    if (thorough) add_start(starts, grouped, 0);
+    add_start(starts, tiled, 0);
+    add_start(starts, by_communities, 0);
     for (int i = 0; i < spreads; i++) {
         add_start(starts, in_order, nodes[i]);
-        if (problem->graph->n % nodes[i] == 0) add_start(starts, grouped, nodes[i]);
+        if (thorough) add_start(starts, grouped, nodes[i]);
     }
 }
 
