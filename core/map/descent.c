@@ -23,7 +23,7 @@ enum { MOST_DOUBLINGS = 3 };
 #define WORK_DECAY 0.7
 
 /* A full search of a graph this small takes a few milliseconds: there is nothing to save. */
-enum { FEW_PAIRS = 100 };
+enum { FEW_PAIRS = 100, DENSE_FROM = 128 };
 
 /* For parts of at least LARGE_PART vertices. A pass with branching and flows costs about as much as
  * one of a hundred sweeps without. */
@@ -47,8 +47,8 @@ struct levels {
     const int32_t *in_order; /* the vertices by that slot */
     int above, level;
     int32_t *parent, *child;
-    struct members members;     /* of the parents */
-    bool *changed, any_changed; /* by parent: it holds a vertex that the start has elsewhere */
+    struct members members; /* of the parents */
+    bool *changed;          /* by parent: it holds a vertex that the start has elsewhere */
     double work;
     int threads; /* for each parent */
 };
@@ -85,7 +85,6 @@ static bool follow_start(struct levels *job) {
     const bool ok = filled && changed;
     for (int32_t v = 0; ok && v < n; v++)
         changed[job->parent[v]] |= node_at(tree, job->above, job->start[v]).group != job->parent[v];
-    for (int32_t p = 0; ok && p < parents; p++) job->any_changed |= changed[p];
     for (int32_t i = 0; ok && i < n; i++) {
         const int32_t v = job->in_order[i], p = job->parent[v];
         const int32_t next = node_first(tree, (struct node){job->above, p}) + filled[p]++;
@@ -140,7 +139,7 @@ static bool search_parts(const struct levels *job, const struct cut_graph *graph
     struct bounds *bounds = &parts->bounds;
     bounds->linked = job->level <= descent->problem->host_level;
     if (sized) keep_slack_back(job, cut_graph_size(graph), parts);
-    if (!sized && descent->probes && (across ? !job->any_changed : !job->changed[parent])) {
+    if (!sized && !across && descent->probes && !job->changed[parent]) {
         bool settled;
         if (!probe_cut(graph, bounds, request, part, &settled)) return false;
         if (settled) return true;
@@ -193,7 +192,21 @@ static bool cut_parent(void *context, size_t index, int worker) {
 }
 
 /* The cut above was blind to this level. Where their steps are alike, as those of switches and
- * hosts are, it pays to refine both at once, across the parents' borders. */
+ * hosts are, it pays to refine both at once, across the parents' borders. It does not if no search
+ * has bettered the start so far, nor where a quarter of all pairs talk, so that every part borders
+ * on all. */
+static bool is_worth_refining(const struct levels *job) {
+    const struct cut_graph *graph = &job->descent->graph;
+    const bool dense = graph->n > DENSE_FROM && graph->start[graph->n] / graph->n > graph->n / 4;
+    if (dense || search_expired(job->search) ||
+        level_step(job->tree, job->level) < LIKE_STEP * level_step(job->tree, job->above))
+        return false;
+    if (!job->start || !job->descent->probes) return true;
+    for (int32_t v = 0; v < graph->n; v++)
+        if (job->child[v] != node_at(job->tree, job->level, job->start[v]).group) return true;
+    return false;
+}
+
 static bool refine_across(const struct levels *job) {
     const struct cut_graph *graph = &job->descent->graph;
     const struct parts_request request = {job->tree, job->search, job->descent->capacity,
@@ -222,8 +235,7 @@ static bool cut_level(struct levels *job) {
     job->work = step > 0 ? job->descent->work * step / highest_step(tree) : 0;
     const bool ok = parallel_for(outer > 0 ? outer : 1, parents, cut_parent, job);
     members_free(&job->members);
-    if (!ok || busy < 2 || step < LIKE_STEP * level_step(tree, job->above)) return ok;
-    return search_expired(job->search) || refine_across(job);
+    return ok && (busy < 2 || !is_worth_refining(job) || refine_across(job));
 }
 
 /* Leaves each vertex's leaf in job->child. Slots that are all equally far apart need no cut, but

@@ -127,14 +127,19 @@ static bool one_each_fits(const struct map_problem *problem, const int64_t *size
 int loads_search(const struct strategy *strategy, const struct map_problem *problem,
                  const int64_t *size, const int64_t *most, int32_t *leaf, struct error *err) {
     int32_t *found = array_new(problem->graph->n, sizeof *found);
-    if (!found) return error_memory(err);
+    int64_t *least = found ? array_new(problem->tree->leaves, sizeof *least) : NULL;
+    if (!least) {
+        free(found);
+        return error_memory(err);
+    }
     const struct strategy general = strategy_for_pieces(strategy);
     bool fits = true;
     const int rc = one_each_fits(problem, size, most)
                        ? map_by_cost_in_rounds(&general, problem, found, err)
-                       : map_sized(problem, &(struct sizes){size, NULL, most}, found, &fits, err);
+                       : map_sized(problem, &(struct sizes){size, least, most}, found, &fits, err);
     if (rc == 0 && fits) map_keep_cheaper(problem, found, leaf);
     free(found);
+    free(least);
     return rc;
 }
 

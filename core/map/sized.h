@@ -7,9 +7,10 @@
 
 /* The sizes add up to less than 2^61. */
 struct sizes {
-    const int64_t *size;  /* of each vertex; NULL for 1 */
-    const int64_t *least; /* load of each leaf; NULL for 0 */
-    const int64_t *most;
+    const int64_t *size; /* of each vertex; NULL for 1 */
+    /* The bounds on each leaf's load. With lower ones, even of 0, the leaves are subdomains: they
+     * stay near their shares, and in one piece where that costs little. Without, they are bins. */
+    const int64_t *least, *most;
 };
 
 /* Both give every vertex a leaf. *fits says whether all leaves keep their bounds. If not, they come

@@ -1,5 +1,7 @@
 /* Where ranks share cores, no node is ever too small for a cluster: it only gets more load. So the
  * clusters stay whole in the nodes of the lowest level that they load evenly enough. */
+#include <math.h>
+
 #include "core/base/memory.h"
 #include "core/map/clusters/clusters.h"
 #include "core/map/loads.h"
@@ -7,6 +9,9 @@
 
 /* Over the mean load of a core. It covers the imbalances that partitions are usually made with. */
 #define MOST_OVERLOAD 1.1
+/* Over the most even packing. With less, clusters would be placed by their sizes, not their
+ * traffic. */
+#define SLACK 1.03
 
 struct shared {
     const struct map_problem *problem;
@@ -34,7 +39,12 @@ static int place_at(const struct shared *job, const struct strategy *strategy, i
         width[g] = node_size(cores, (struct node){level, g});
     double busiest = 0;
     if (rc == 0) rc = loads_pack(&problem, job->size, width, job->node, most, &busiest, err);
-    const bool even = busiest <= MOST_OVERLOAD * (double)job->total / cores->leaves;
+    const double highest = MOST_OVERLOAD * (double)job->total / cores->leaves;
+    const bool even = busiest <= highest;
+    for (int32_t g = 0; g < nodes && rc == 0 && even; g++) {
+        const int64_t allowed = (int64_t)(fmin(SLACK * busiest, highest) * width[g]);
+        if (allowed > most[g]) most[g] = allowed;
+    }
     if (rc == 0 && even) rc = loads_search(strategy, &problem, job->size, most, job->node, err);
     tree_free(&tree);
     free(width);
