@@ -36,6 +36,7 @@ static const struct {
     {"[{[] [\"{[]*", "JSON", export_edges},
     {"* [rpic][suhzr]a [0-9]* ([0-9]*i[0-9]*) *", "the Rutherford-Boeing format",
      "take the matrix in Matrix Market's"},
+    {"$NOD [0-9]*", "a Gmsh mesh of version 1", export_mesh},
     {"meshversionformatted *", "a Medit mesh", export_mesh},
     {"mfem *mesh v[0-9]*", "an MFEM mesh", export_mesh},
     {"# vtk datafile *", "a VTK mesh", export_mesh},

@@ -1,4 +1,6 @@
 /* Edge lists: a row for each entry, FROM TO and perhaps a weight. */
+#include <string.h>
+
 #include "formats/graph/weights.h"
 #include "formats/table/columns.h"
 #include "formats/table/ids.h"
@@ -19,8 +21,11 @@ static int read_weight(struct reader *reader, const struct lines *in, struct spa
                            "'%.*s' is no dictionary", SHOWN(cell));
     if (attribute && !cell_lookup(cell, attribute, &cell)) return 0;
     reader->met_attribute = true;
-    if (table_number(in, &reader->table, cell, weight, err) < 0) return -1;
-    return weight_admit(in, reader->table.request, weight, err);
+    if (table_number(in, &reader->table, cell, weight, err) == 0)
+        return weight_admit(in, reader->table.request, weight, err);
+    const size_t used = strlen(err->hint);
+    snprintf(err->hint + used, sizeof err->hint - used, "; --weight names another column, or none");
+    return -1;
 }
 
 static int read_edge(struct reader *reader, const struct lines *in, struct entries *entries,
@@ -37,9 +42,10 @@ static int read_edge(struct reader *reader, const struct lines *in, struct entri
     }
     if (filled == 0) return 0;
     if (count < columns->needed || filled > columns->allowed)
-        return lines_error(in, err, "give every row the same columns, with one edge in each",
-                           "the line has %zu fields where %zu are expected", filled,
-                           count < columns->needed ? columns->needed : columns->allowed);
+        return lines_error(
+            in, err, "give every row one edge and the same columns, and a header a name for each",
+            "the line has %zu fields where %zu are expected", filled,
+            count < columns->needed ? columns->needed : columns->allowed);
     int32_t u, v;
     if (ids_take(&reader->ids, in, from, &u, err) < 0 ||
         ids_take(&reader->ids, in, to, &v, err) < 0)

@@ -1,6 +1,5 @@
 /* Whether a table is an edge list or a matrix. A header that names two ends makes an edge list. Any
  * other table is a matrix if it can be one, and else an edge list. */
-#include "formats/table/columns.h"
 #include "formats/table/konect.h"
 
 /* From, to, weight and time are a convention. Only a header gives further columns a meaning. */
@@ -18,13 +17,17 @@ static bool counts_up(const struct table *table, struct span row, size_t column,
 }
 
 /* Whether the header names vertices, as the rows do, and not the columns' roles. */
-static bool names_vertices(const struct table *table) {
-    if (!table->header.at || !table_holds_text(table, 0) || table_holds_text(table, 1))
-        return false;
-    const struct span label = table_cell(table, table->first, 0);
-    struct cells cells = table_cells(table, table->header);
-    for (struct span name; cells_next(&cells, &name);)
-        if (span_equal(name, label)) return true;
+static bool names_vertices(const struct table *table, const struct heading *heading) {
+    if (!table_holds_text(table, 0) || table_holds_text(table, 1)) return false;
+    for (size_t column = 0; column < heading->count; column++)
+        if (span_equal(heading->name[column], table_cell(table, table->first, 0))) return true;
+    return false;
+}
+
+/* Such as "weight" or "edge_id". A matrix's corner may have such a name too. */
+static bool has_roles(const struct table *table, const struct heading *heading) {
+    for (size_t column = table->rows < table->width; column < heading->count; column++)
+        if (heading->role[column] != NO_ROLE) return true;
     return false;
 }
 
@@ -68,30 +71,33 @@ static enum layout layout_of_wide(const struct table *table) {
     return table->request->any_matrix || table->rows + 1 == width ? EITHER : EDGES;
 }
 
+/* For a table of numbers, perhaps with labels, whose header says nothing of edges. */
+static enum layout layout_by_shape(const struct table *table) {
+    const size_t rows = table->rows, width = table->width;
+    if (table_has_index(table) && rows < width) return MATRIX;
+    const bool padded = table_filled(table, table->first) <= 3 && rows > width;
+    if (width > 3 && !padded) return layout_of_wide(table);
+    const bool fits = !table->ragged && (rows <= width + 1 || table->request->any_matrix);
+    if (width == 1) return fits && (rows == 1 || table->request->any_matrix) ? MATRIX : UNKNOWN;
+    return fits ? EITHER : EDGES;
+}
+
 static enum layout layout_of(const struct table *table) {
     const struct graph_request *request = table->request;
-    const bool named = columns_ends(table, columns_names(table)).found;
+    const struct heading heading = table_heading(table);
     const bool square = table->width > 3 && table->rows == table->width;
-    if (!table->first.at) return named && table->header.at ? NAMED_EDGES : UNKNOWN;
-    if (table->width < 2)
-        return table_holds_text(table, 0) || table->ragged ||
-                       (table->rows > 1 && !request->any_matrix)
-                   ? UNKNOWN
-                   : MATRIX;
+    if (!table->first.at) return heading_has_ends(&heading) ? NAMED_EDGES : UNKNOWN;
+    if (table->width == 1) return table_holds_text(table, 0) ? UNKNOWN : layout_by_shape(table);
     if (request->columns) return NAMED_EDGES;
-    if (names_vertices(table)) return MATRIX;
-    if (named && (table->header.at || !square)) return NAMED_EDGES;
+    if (names_vertices(table, &heading)) return MATRIX;
+    if (heading_has_ends(&heading) && (table->header.at || !square)) return NAMED_EDGES;
     if (has_text_after_labels(table) || request->weight) return EDGES;
     if (table->header.at && cell_kind(table_cell(table, table->header, 1)) == NUMBER)
         return layout_under_numbers(table);
-    const bool corner = table->rows < table->width; /* which may name a matrix's index */
-    if (table->has_diagonal && !request->any_matrix && columns_have_roles(table, corner))
+    if (table->header.at && has_roles(table, &heading) && table->has_diagonal &&
+        !request->any_matrix)
         return EDGES;
-    if (table_has_index(table) && corner) return MATRIX;
-    const bool padded = table_filled(table, table->first) <= 3 && table->rows > table->width;
-    if (table->width > 3 && !padded) return layout_of_wide(table);
-    const bool fits = table->rows <= table->width + 1 || request->any_matrix;
-    return fits && !table->ragged ? EITHER : EDGES;
+    return layout_by_shape(table);
 }
 
 static enum likeness likeness_to(enum layout wanted, struct span head,

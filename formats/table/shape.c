@@ -4,7 +4,7 @@
 #include "core/base/memory.h"
 #include "core/base/rng.h"
 #include "formats/graph/weights.h"
-#include "formats/table/columns.h"
+#include "formats/table/roles.h"
 
 enum { HEAD_BYTES = 1 << 16, SAMPLE_ROWS = 40 };
 
@@ -133,6 +133,10 @@ static enum role role_of_numbers(const struct table *table, struct span row) {
     return usual ? NUMBERED_HEADER : UNCLEAR;
 }
 
+static bool has_named_ends(const struct table *table) {
+    return heading_of(table, table->header).from != NO_COLUMN;
+}
+
 /* A title or header has words where the data has numbers. Data with a mistake in it has numbers
  * there too, or, below a header, no more than one word. */
 static enum role role_of(const struct table *table, struct span row, struct span model) {
@@ -140,7 +144,7 @@ static enum role role_of(const struct table *table, struct span row, struct span
     const struct span lead = table_cell(table, row, 0);
     if (filled == 1 && width > 1 && (cell_kind(lead) == WORD || width_of(table, row) == 1))
         return TEXT;
-    if (columns_ends(table, row).certain) return TEXT;
+    if (heading_of(table, row).certain) return TEXT;
     if (span_length(lead) && cell_kind(lead) != WORD) return DATA;
     struct cells cells = table_cells(table, row);
     struct span cell;
@@ -150,7 +154,7 @@ static enum role role_of(const struct table *table, struct span row, struct span
         numbers += !table_holds_text(table, column) && cell_kind(cell) == NUMBER;
     }
     if (numbers == 0) return words > (table->header.at != NULL) ? TEXT : DATA;
-    if (columns_ends(table, table->header).found) return DATA;
+    if (has_named_ends(table)) return DATA;
     if (words && filled != table_filled(table, model) && filled != width) return TEXT;
     return table_holds_text(table, 0) && span_length(lead) ? DATA : role_of_numbers(table, row);
 }
@@ -164,12 +168,11 @@ static bool equal_but_for_number(struct span a, struct span b) {
 /* "u v" and "node1 node2" are a header above names, unless those are of their kind. */
 static bool is_header_above_names(const struct table *table, const struct sample_row *sample,
                                   size_t count) {
-    const struct ends ends = columns_ends(table, sample[0].text);
-    if (!ends.found || (count < 2 && table_filled(table, sample[0].text) == 2) ||
-        cell_kind(table_cell(table, sample[0].text, ends.to + 1)) == NUMBER)
+    const struct heading ends = heading_of(table, sample[0].text);
+    if (!heading_has_ends(&ends) || (count < 2 && table_filled(table, sample[0].text) == 2) ||
+        cell_kind(heading_name(&ends, ends.to + 1)) == NUMBER)
         return false;
-    const struct span names[] = {table_cell(table, sample[0].text, ends.from),
-                                 table_cell(table, sample[0].text, ends.to)};
+    const struct span names[] = {ends.name[ends.from], ends.name[ends.to]};
     for (size_t row = 1; row < count; row++)
         for (size_t i = 0; i < 4; i++)
             if (equal_but_for_number(
@@ -192,7 +195,7 @@ static size_t skip_text(struct table *table, const struct sample_row *sample, si
         table->unclear_line = role == UNCLEAR ? sample[first].line : 0;
         if (role == DATA) break;
         const size_t filled = table_filled(table, row);
-        if (filled > 1 && filled + 1 >= width && !columns_ends(table, table->header).found) {
+        if (filled > 1 && filled + 1 >= width && !has_named_ends(table)) {
             header = first;
             table->header = row;
         }
