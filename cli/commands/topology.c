@@ -7,6 +7,7 @@
 #include "formats/cluster/yaml.h"
 #include "formats/machine/overview.h"
 #include "formats/probe/load.h"
+#include "formats/probe/own_path.h"
 
 typedef int machine_writer(FILE *out, const struct machine *machine, struct error *err);
 
@@ -39,6 +40,10 @@ static int write_result(FILE *out, const void *context, struct error *err) {
     return result->write(out, &result->machine, err);
 }
 
+static int write_own_host(FILE *out, const struct machine *machine, struct error *err) {
+    return cluster_write_line(out, machine, own_path_find(machine->hosts[0].name).text, err);
+}
+
 static int load_own_host(const struct call *call, struct machine *out, struct error *err) {
     for (const struct option *option = machine_options; option->name; option++)
         if (call_has(call, option->name))
@@ -60,7 +65,7 @@ static int load_own_host(const struct call *call, struct machine *out, struct er
 
 static int run(const struct call *call, struct error *err) {
     const bool gather = call_has(call, "gather");
-    struct result result = {.write = gather ? cluster_write_line
+    struct result result = {.write = gather ? write_own_host
                                             : formats[call_choice(call, "format")].write};
     int rc = gather ? load_own_host(call, &result.machine, err)
                     : call_machine(call, true, &result.machine, err);

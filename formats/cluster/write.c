@@ -104,12 +104,14 @@ int cluster_write(FILE *out, const struct machine *machine, struct error *err) {
     return rc;
 }
 
-int cluster_write_line(FILE *out, const struct machine *machine, struct error *err) {
+int cluster_write_line(FILE *out, const struct machine *machine, const char *path,
+                       struct error *err) {
     const struct host *host = machine->hosts;
     fprintf(out, "--- {version: %d, kinds: {kind%d: {", CLUSTER_VERSION, host->kind);
     if (kind_write(out, &machine->kinds[host->kind], ", ", err) < 0) return -1;
     fputs("}}, hosts: [", out);
     begin_entry(out, host, &host->name, 1);
+    if (path[0]) fprintf(out, ", path: \"%s\"", path);
     fputs("}]}\n", out);
     return 0;
 }
