@@ -147,7 +147,9 @@ static int run_once(struct kmeans *kmeans, int index, struct partition *best, st
                        &run.inertia))
         return error_memory(err);
     if (run.inertia >= best->inertia) return 0;
-    run.part = memcpy(best->part, kmeans->labels.part, rows * sizeof *best->part);
+    run.part = best->part;
+    for (int32_t r = 0; r < rows; r++)
+        run.part[row_in_input(&kmeans->matrix, r)] = kmeans->labels.part[r];
     *best = run;
     return 0;
 }
@@ -177,7 +179,9 @@ static int prepare(struct kmeans *kmeans, struct error *err) {
 static int find_centres(const struct kmeans *kmeans, struct partition *result, struct error *err) {
     const struct sparse_matrix *matrix = &kmeans->matrix;
     const int32_t parts = kmeans->problem->parts;
-    const struct labels labels = {result->part, kmeans->labels.size};
+    const struct labels labels = kmeans->labels;
+    for (int32_t r = 0; r < matrix->rows.count; r++)
+        labels.part[r] = result->part[row_in_input(matrix, r)];
     count_sizes(labels, matrix->rows.count, parts);
     result->centre = array_new((size_t)parts * matrix->columns.count, sizeof *result->centre);
     if (result->centre &&

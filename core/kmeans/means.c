@@ -68,7 +68,7 @@ bool means_visit(const struct sparse_matrix *matrix, struct labels labels, int32
 }
 
 struct survey {
-    const struct sparse_lines *columns;
+    const struct sparse_matrix *matrix;
     struct labels labels;
     int32_t parts;
     double *result;
@@ -77,7 +77,7 @@ struct survey {
 /* Sums squares of differences, since a difference of sums of squares may cancel to nothing. */
 static void measure_column(void *context, struct column_means column) {
     const struct survey *survey = context;
-    const struct sparse_lines *columns = survey->columns;
+    const struct sparse_lines *columns = &survey->matrix->columns;
     double *present = column.scratch, inertia = 0;
     for (size_t e = columns->start[column.index]; e < columns->start[column.index + 1]; e++) {
         const int32_t p = survey->labels.part[columns->index[e]];
@@ -96,7 +96,7 @@ static void measure_column(void *context, struct column_means column) {
 bool means_inertia(const struct sparse_matrix *matrix, struct labels labels, int32_t parts,
                    int threads, double *inertia) {
     double *by_column = array_new(matrix->columns.count, sizeof *by_column);
-    struct survey survey = {&matrix->columns, labels, parts, by_column};
+    struct survey survey = {matrix, labels, parts, by_column};
     const bool ok =
         by_column && means_visit(matrix, labels, parts, threads, measure_column, &survey);
     *inertia = 0;
@@ -107,12 +107,13 @@ bool means_inertia(const struct sparse_matrix *matrix, struct labels labels, int
 
 static void tabulate_column(void *context, struct column_means column) {
     const struct survey *survey = context;
+    double *first = survey->result + column_in_input(survey->matrix, column.index);
     for (int32_t p = 0; p < survey->parts; p++)
-        survey->result[(size_t)p * survey->columns->count + column.index] = column.mean[p];
+        first[(size_t)p * survey->matrix->columns.count] = column.mean[p];
 }
 
 bool means_table(const struct sparse_matrix *matrix, struct labels labels, int32_t parts,
                  int threads, double *table) {
-    struct survey survey = {&matrix->columns, labels, parts, table};
+    struct survey survey = {matrix, labels, parts, table};
     return means_visit(matrix, labels, parts, threads, tabulate_column, &survey);
 }

@@ -20,7 +20,7 @@ bool means_visit(const struct sparse_matrix *matrix, struct labels labels, int32
 bool means_inertia(const struct sparse_matrix *matrix, struct labels labels, int32_t parts,
                    int threads, double *inertia);
 
-/* Fills `table`, which holds parts x columns zeros, by cluster. */
+/* Fills `table`, which holds parts x columns zeros, by cluster and by the input's column. */
 bool means_table(const struct sparse_matrix *matrix, struct labels labels, int32_t parts,
                  int threads, double *table);
 

@@ -1,10 +1,18 @@
 #include "core/kmeans/sparse.h"
 
+#include <string.h>
+
 #include "core/base/heap.h"
 #include "core/base/memory.h"
 
 /* Work is counted in entries. A chunk's arrays then fit a core's cache. */
 enum { CHUNK_WORK = 1 << 16, LINE_WORK = 8 };
+
+/* With more columns, a block of centres outgrows the caches and is worth reading in order. */
+enum { MANY_COLUMNS = 1 << 16 };
+
+/* Where columns are longer on average, no order brings their rows together. */
+enum { SHORT_COLUMN = 32 };
 
 /* Distances add three such squares, and the inertia adds those of all rows. */
 static const double max_norm = 1e290;
@@ -20,6 +28,8 @@ void sparse_matrix_free(struct sparse_matrix *matrix) {
     lines_free(&matrix->rows);
     lines_free(&matrix->columns);
     free(matrix->norm);
+    free(matrix->input_row);
+    free(matrix->input_column);
     *matrix = (struct sparse_matrix){0};
 }
 
@@ -53,12 +63,19 @@ static void fill_rows(const struct entries *entries, struct sparse_lines *rows) 
         append(rows, items[i].from, items[i].to, weight_value(items[i].value, entries->real));
 }
 
-static void fill_columns(const struct sparse_lines *rows, struct sparse_lines *columns) {
-    for (size_t e = 0; e < rows->start[rows->count]; e++) columns->start[rows->index[e] + 2]++;
-    lengths_to_offsets(columns);
-    for (int32_t r = 0; r < rows->count; r++)
-        for (size_t e = rows->start[r]; e < rows->start[r + 1]; e++)
-            append(columns, rows->index[e], r, rows->value[e]);
+/* Line order[i] of `from` becomes index i of `to`, and index j becomes line number[j]. Either may
+ * be NULL. Lines that are read in order are written in order, which sorts without comparing. */
+static void transpose(const struct sparse_lines *from, const int32_t *order, const int32_t *number,
+                      struct sparse_lines *to) {
+    memset(to->start, 0, ((size_t)to->count + 2) * sizeof *to->start);
+    for (size_t e = 0; e < from->start[from->count]; e++)
+        to->start[(number ? number[from->index[e]] : from->index[e]) + 2]++;
+    lengths_to_offsets(to);
+    for (int32_t i = 0; i < from->count; i++) {
+        const int32_t line = order ? order[i] : i;
+        for (size_t e = from->start[line]; e < from->start[line + 1]; e++)
+            append(to, number ? number[from->index[e]] : from->index[e], i, from->value[e]);
+    }
 }
 
 static int by_column_then_value(const void *a, const void *b) {
@@ -106,6 +123,61 @@ static bool merge_repeats(struct sparse_lines *rows, double *norm) {
     return ok;
 }
 
+/* The rows or the columns, in the order in which a search has met them. */
+struct met {
+    int32_t *order, count;
+    int32_t *number; /* by line: its place in the order, or -1 */
+};
+
+static bool meet(struct met *met, int32_t line) {
+    if (met->number[line] >= 0) return false;
+    met->number[line] = met->count;
+    met->order[met->count++] = line;
+    return true;
+}
+
+static void search_breadth_first(const struct sparse_matrix *matrix, struct met *rows,
+                                 struct met *columns) {
+    const struct sparse_lines *by_row = &matrix->rows, *by_column = &matrix->columns;
+    for (int32_t r = 0; r < by_row->count; r++) rows->number[r] = -1;
+    for (int32_t c = 0; c < by_column->count; c++) columns->number[c] = -1;
+    for (int32_t next = 0, root = 0; next < by_row->count; next++) {
+        while (rows->count == next) meet(rows, root++);
+        const int32_t r = rows->order[next];
+        for (size_t e = by_row->start[r]; e < by_row->start[r + 1]; e++) {
+            const int32_t c = by_row->index[e];
+            if (!meet(columns, c)) continue;
+            for (size_t f = by_column->start[c]; f < by_column->start[c + 1]; f++)
+                meet(rows, by_column->index[f]);
+        }
+    }
+    for (int32_t c = 0; c < by_column->count; c++) meet(columns, c);
+}
+
+/* In breadth-first order, rows that follow each other share columns, and those lie side by side. A
+ * step then finds the centres in the cache, however many columns there are. */
+static bool renumber(struct sparse_matrix *matrix) {
+    const size_t row_count = (size_t)matrix->rows.count,
+                 column_count = (size_t)matrix->columns.count;
+    matrix->input_row = array_new(row_count, sizeof *matrix->input_row);
+    matrix->input_column = array_new(column_count, sizeof *matrix->input_column);
+    struct met rows = {matrix->input_row, 0, array_new(row_count, sizeof *rows.number)};
+    struct met columns = {matrix->input_column, 0, array_new(column_count, sizeof *columns.number)};
+    double *norm = array_new(row_count, sizeof *norm);
+    const bool ok = rows.order && rows.number && columns.order && columns.number && norm;
+    if (ok) {
+        search_breadth_first(matrix, &rows, &columns);
+        transpose(&matrix->columns, columns.order, rows.number, &matrix->rows);
+        transpose(&matrix->rows, NULL, NULL, &matrix->columns);
+        for (size_t r = 0; r < row_count; r++) norm[r] = matrix->norm[rows.order[r]];
+    }
+    free(matrix->norm);
+    matrix->norm = norm;
+    free(rows.number);
+    free(columns.number);
+    return ok;
+}
+
 static void cut_into_chunks(struct sparse_lines *lines) {
     size_t work = 0;
     for (int32_t i = 0; i < lines->count; i++) {
@@ -128,7 +200,10 @@ int sparse_matrix_build(const struct entries *entries, int32_t rows, struct spar
                              r);
     if (!lines_allocate(&out->columns, entries->columns, out->rows.start[rows]))
         return error_memory(err);
-    fill_columns(&out->rows, &out->columns);
+    transpose(&out->rows, NULL, NULL, &out->columns);
+    const size_t columns = (size_t)entries->columns;
+    if (columns > MANY_COLUMNS && out->rows.start[rows] < SHORT_COLUMN * columns && !renumber(out))
+        return error_memory(err);
     cut_into_chunks(&out->rows);
     cut_into_chunks(&out->columns);
     return 0;

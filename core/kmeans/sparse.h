@@ -25,12 +25,22 @@ struct sparse_lines {
 struct sparse_matrix {
     struct sparse_lines rows, columns;
     double *norm; /* each row's squared length */
+    /* The number that each row and each column has in the input; NULL if they keep theirs. */
+    int32_t *input_row, *input_column;
 };
 
 /* `rows` is at least entries->rows. Call sparse_matrix_free() either way. */
 int sparse_matrix_build(const struct entries *entries, int32_t rows, struct sparse_matrix *out,
                         struct error *err);
 void sparse_matrix_free(struct sparse_matrix *matrix);
+
+static inline int32_t row_in_input(const struct sparse_matrix *matrix, int32_t row) {
+    return matrix->input_row ? matrix->input_row[row] : row;
+}
+
+static inline int32_t column_in_input(const struct sparse_matrix *matrix, int32_t column) {
+    return matrix->input_column ? matrix->input_column[column] : column;
+}
 
 /* Where the segment that starts at `first` ends, in a sum that ends at `end`. */
 static inline size_t segment_end(size_t first, size_t end) {

@@ -79,6 +79,23 @@ class KMeans(PartitionCase):
         parts = self.cluster(rows, 4, "--imbalance", 0)["parts"]
         self.assertEqual(parts, [r // 20 for r in range(80)])
 
+    def test_a_wide_matrix_keeps_its_numbers(self):
+        """From 65,536 columns on, rows and columns are put in another order for the search."""
+        rng = random.Random(6)
+        rows = blobs(rng, [9, 5, 7], columns=12) + [[0] * 12]
+        rng.shuffle(rows)
+        place = rng.sample(range(70000), 12)
+        cells = [(r, place[c], x) for r, row in enumerate(rows) for c, x in enumerate(row) if x]
+        text = f"%%MatrixMarket matrix coordinate real general\n22 70000 {len(cells)}\n"
+        text += "".join(f"{r + 1} {c + 1} {x}\n" for r, c, x in cells)
+        wide = self.partition(text, "--method", "kmeans", "-k", 4, kind="mtx")
+        narrow = self.cluster(rows, 4)
+        self.assertEqual(wide["parts"], narrow["parts"])
+        self.assertAlmostEqual(wide["inertia"], narrow["inertia"])
+        for found, centre in zip(wide["centres"], narrow["centres"], strict=True):
+            self.assertAlmostEqual(math.dist([found[c] for c in place], centre), 0)
+            self.assertAlmostEqual(math.hypot(*found), math.hypot(*centre))
+
     def test_a_time_limit_gives_the_best_so_far(self):
         rows = blobs(random.Random(4), [200] * 10, columns=30)
         self.assertFalse(self.cluster(rows, 1000, "--time-limit", 0.001)["converged"])
