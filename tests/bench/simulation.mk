@@ -1,4 +1,4 @@
 .PHONY: bench-simulation
-# SIMULATION_FLAGS=--write puts the table into docs/simulation.md.
+# SIMULATION_FLAGS=--write puts the tables and the plot into docs/.
 bench-simulation: $(BUILD)/mapctl
 	$(PYTHON) tests/bench/smpi/simulate.py $(BUILD)/mapctl $(SIMULATION_FLAGS)

@@ -1,9 +1,10 @@
-/* exchange FILE: one bulk-synchronous step of any traffic. FILE holds the number of pairs and then,
- * for each, two ranks and the bytes that each sends to the other, all as native ints. */
+/* exchange FILE STEPS: bulk-synchronous steps of any traffic. FILE holds the number of pairs and
+ * then, for each, two ranks and the bytes that each sends to the other in a step, as native ints.
+ */
 #include "timing.h"
 
 struct pair {
-    int a, b, bytes;
+    int a, b, out, in;
 };
 
 /* Keeps the pairs of one rank, with that rank as `a`. */
@@ -16,8 +17,8 @@ static struct pair *read_pairs(const char *path, int rank, int *count) {
     fclose(file);
     for (int i = 0; i < total; i++) {
         const struct pair pair = pairs[i];
-        if (pair.a == rank || pair.b == rank)
-            pairs[(*count)++] = (struct pair){rank, pair.a + pair.b - rank, pair.bytes};
+        if (pair.a == rank) pairs[(*count)++] = pair;
+        if (pair.b == rank) pairs[(*count)++] = (struct pair){rank, pair.a, pair.in, pair.out};
     }
     return pairs;
 }
@@ -28,19 +29,20 @@ int main(int count, char **arguments) {
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     struct pair *pairs = read_pairs(arguments[1], rank, &partners);
     size_t bytes = 1;
-    for (int i = 0; i < partners; i++) bytes += pairs[i].bytes;
+    for (int i = 0; i < partners; i++)
+        if ((size_t)pairs[i].in + pairs[i].out > bytes) bytes = pairs[i].in + pairs[i].out;
     char *out = SMPI_SHARED_MALLOC(bytes), *in = SMPI_SHARED_MALLOC(bytes);
     MPI_Request *requests = allocate(sizeof(MPI_Request) * 2 * partners);
 
     const double start = timing_start();
-    size_t offset = 0;
-    for (int i = 0; i < partners; offset += pairs[i++].bytes) {
-        MPI_Irecv(in + offset, pairs[i].bytes, MPI_BYTE, pairs[i].b, 0, MPI_COMM_WORLD,
-                  &requests[i]);
-        MPI_Isend(out + offset, pairs[i].bytes, MPI_BYTE, pairs[i].b, 0, MPI_COMM_WORLD,
-                  &requests[partners + i]);
+    for (int step = 0; step < argument(arguments, 2); step++) {
+        MPI_Request *next = requests;
+        for (const struct pair *pair = pairs; pair < pairs + partners; pair++) {
+            if (pair->in) MPI_Irecv(in, pair->in, MPI_BYTE, pair->b, 0, MPI_COMM_WORLD, next++);
+            if (pair->out) MPI_Isend(out, pair->out, MPI_BYTE, pair->b, 0, MPI_COMM_WORLD, next++);
+        }
+        MPI_Waitall((int)(next - requests), requests, MPI_STATUSES_IGNORE);
     }
-    MPI_Waitall(2 * partners, requests, MPI_STATUSES_IGNORE);
     timing_print(start);
     free(requests);
     SMPI_SHARED_FREE(out);
