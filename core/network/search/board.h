@@ -31,6 +31,7 @@ struct board {
     const struct sites *sites;
     const int32_t *first_seat;  /* by site, and one more; NULL if each has one seat */
     const int32_t *size, *room; /* by item and by site: what may sit where; NULL for anything */
+    bool exact;                 /* sizes must equal the room, not just fit it */
     int32_t *site;              /* by item: where it starts, and then the result */
     int32_t *seat, *occupant;   /* by item, and by seat: an item or -1 */
 };
@@ -45,6 +46,17 @@ struct swap {
     int32_t from, to;    /* sites */
     int32_t seat;
 };
+
+static inline bool board_fits(const struct board *board, int32_t item, int32_t site) {
+    if (item < 0) return true;
+    return board->exact ? board->size[item] == board->room[site]
+                        : board->size[item] <= board->room[site];
+}
+
+static inline bool board_admits(const struct board *board, const struct swap *swap) {
+    return !board->size ||
+           (board_fits(board, swap->item, swap->to) && board_fits(board, swap->other, swap->from));
+}
 
 /* Takes a number below `bound` out of the highest bits that are left. */
 static inline int32_t draw(uint64_t *bits, int32_t bound) {
@@ -77,9 +89,7 @@ static inline bool board_draw(const struct board *board, int32_t item, uint64_t 
     const int32_t *first = board->first_seat;
     const int32_t seat = first ? first[to] + draw(&bits, first[to + 1] - first[to]) : to;
     *swap = (struct swap){item, board->occupant[seat], from, to, seat};
-    if (!board->size) return to != from;
-    return to != from && board->size[item] <= board->room[to] &&
-           (swap->other < 0 || board->size[swap->other] <= board->room[from]);
+    return to != from && board_admits(board, swap);
 }
 
 static inline void board_swap(struct board *board, const struct swap *swap) {

@@ -43,14 +43,11 @@ static void groups_free(struct groups *groups) {
 
 /* Moves the groups to the sites that they wish for, as far as they fit. Each move swaps two groups
  * and keeps both where they fit, so the whole stays valid. */
-static bool grant_wishes(const struct network_problem *problem, const int32_t *wish,
-                         struct board board) {
+static bool grant_wishes(const int32_t *wish, struct board board) {
     const bool ok = board_fill(&board);
     for (int32_t g = 0; ok && g < board.traffic->items; g++) {
         const struct swap swap = {g, board.occupant[wish[g]], board.site[g], wish[g], wish[g]};
-        if (board.size[g] <= problem->room[swap.to] &&
-            (swap.other < 0 || board.size[swap.other] <= problem->room[swap.from]))
-            board_swap(&board, &swap);
+        if (board_admits(&board, &swap)) board_swap(&board, &swap);
     }
     board_free(&board);
     return ok;
@@ -66,7 +63,7 @@ static bool lay_out_groups(const struct network_problem *problem, const struct g
         graph_quotient(problem->graph, groups->of_rank, groups->count, &quotient, &err) == 0 &&
         lay_out(&quotient, &groups->traffic, problem->shape, &problem->sites, schedule,
                 problem->search, rng, wish) &&
-        grant_wishes(problem, wish, board);
+        grant_wishes(wish, board);
     graph_free(&quotient);
     free(wish);
     return ok;
@@ -86,8 +83,12 @@ static bool move_groups(const struct network_problem *problem, struct chain chai
                         struct schedule schedule, struct rng *rng, int32_t *site) {
     struct groups groups;
     bool ok = find_groups(problem, site, &groups);
-    const struct board board = {&groups.traffic, &problem->sites, .size = groups.size,
-                                .room = problem->room, .site = groups.site};
+    const struct board board = {&groups.traffic,
+                                &problem->sites,
+                                .size = groups.size,
+                                .room = problem->room,
+                                .exact = problem->whole_groups,
+                                .site = groups.site};
     if (ok && chain.afresh && chain.measure == BY_HOPS) {
         struct schedule first = schedule;
         first.work *= groups.count > FEW_GROUPS ? 0.5 : 0.05;

@@ -5,18 +5,24 @@
 
 #include "core/network/search/anneal.h"
 
-/* What all tries share. The sites are the hosts that have slots. */
+/* What all tries share. The sites are the hosts that ranks may go to. */
 struct network_problem {
+    const struct machine *machine;
     const struct graph *graph;
     const struct shape *shape;
     const struct search *search;
+    const int32_t *host; /* by site: which of the machine's it is */
+    const int32_t *room; /* by site: its slots */
+    /* Ranks that start on one host stay together. `room` then is a site's sort, and they go only to
+     * one of the same. */
+    bool whole_groups;
+    bool by_time; /* else by hops */
+
     struct traffic ranks;
     struct sites sites;
-    const int32_t *first_slot; /* by site, and one more */
-    int32_t *room;             /* by site: its slots */
-    bool by_time;              /* else by hops */
-    struct route_table table;  /* if by time */
-    bool whole_groups;         /* ranks that start on one host stay together, on one as large */
+    int32_t *first_slot;  /* by site, and one more */
+    struct routes routes; /* these two if by time */
+    struct route_table table;
 };
 
 enum measure { BY_HOPS, BY_LINKS };

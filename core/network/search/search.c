@@ -3,294 +3,187 @@
  * counted exactly, goes back to the tree's mapper for the places inside each host. */
 #include "core/network/search/search.h"
 
-#include <math.h>
-#include <string.h>
-
 #include "core/base/invariant.h"
 #include "core/base/memory.h"
-#include "core/base/parallel.h"
 #include "core/map/align.h"
 #include "core/map/rounds.h"
-#include "core/network/prediction.h"
-#include "core/network/search/chain.h"
-#include "core/network/search/stencil.h"
+#include "core/network/search/round.h"
 
 bool network_matters(const struct machine *machine, const struct map_problem *problem) {
     if (problem->host_level < 0 || graph_pairs(problem->graph) == 0) return false;
     return problem->objective == OBJECTIVE_TIME || shape_is_lattice(&machine->wiring.shape);
 }
 
-struct searching {
-    const struct machine *machine;
-    const struct binding *bindings; /* by slot */
-    const struct strategy *strategy;
-    const struct level *hosts; /* of the problem's tree: the sites */
-    struct routes routes;
-    int32_t *host; /* by site, in the machine */
-    struct network_problem shared;
-};
-
-/* A site for each rank, and what that is worth: the lower the better. */
-struct candidate {
-    int32_t *site;
-    double value;
-};
-
-/* Between hosts only: the places inside them are chosen later. */
-static bool rate(const struct searching *job, struct candidate *candidate) {
-    const struct graph *graph = job->shared.graph;
-    int32_t *core = array_new(graph->n, sizeof *core);
-    if (!core) return false;
-    for (int32_t v = 0; v < graph->n; v++)
-        core[v] = job->bindings[job->hosts->first[candidate->site[v]]].core;
-    struct prediction prediction = {0};
-    struct error err;
-    const bool ok =
-        !job->shared.by_time || predict_on(&job->routes, graph, core, &prediction, &err) == 0;
-    candidate->value = job->shared.by_time
-                           ? prediction.seconds
-                           : (double)amount_value(machine_cost(job->machine, graph, core));
-    prediction_free(&prediction);
-    free(core);
+static bool find_sites(struct network_problem *problem, int32_t count) {
+    int32_t *point = array_new(count, sizeof *point);
+    problem->first_slot = array_new((size_t)count + 1, sizeof *problem->first_slot);
+    bool ok = point && problem->first_slot;
+    for (int32_t s = 0; ok && s < count; s++) {
+        point[s] = problem->machine->hosts[problem->host[s]].point;
+        problem->first_slot[s + 1] =
+            problem->first_slot[s] + (problem->whole_groups ? 1 : problem->room[s]);
+    }
+    ok = ok && (shape_is_lattice(problem->shape)
+                    ? sites_on_lattice(problem->shape, point, count, &problem->sites)
+                    : sites_in_a_row(count, &problem->sites));
+    free(point);
     return ok;
 }
 
-enum { MAX_CHAINS = 4 };
+/* Completes a problem that has its machine and the `count` sites' hosts and room. Call release()
+ * either way. */
+static int prepare(struct network_problem *out, const struct map_problem *problem, int32_t count,
+                   struct error *err) {
+    out->graph = problem->graph;
+    out->search = &problem->search;
+    out->shape = &out->machine->wiring.shape;
+    out->by_time = problem->objective == OBJECTIVE_TIME;
+    const bool timed = out->by_time && machine_has_bandwidth(out->machine);
+    if (out->shape->kind == WIRING_TREE && !timed)
+        return error_usage(err, "give the links a bandwidth, or lower the cost",
+                           "on a tree of switches, the objective time needs the links' bandwidth");
+    /* The cost counts the weights, which need not be the bytes that were sent. */
+    struct graph counted = *problem->graph;
+    if (!out->by_time) counted.sent = counted.messages = NULL;
+    if (!find_sites(out, count) || !traffic_of_ranks(&counted, timed, &out->ranks))
+        return error_memory(err);
+    if (!out->by_time) return 0;
+    if (routes_build(out->machine, &out->routes, err) < 0) return -1;
+    return route_table_build(&out->routes, out->host, count, &out->table) ? 0 : error_memory(err);
+}
 
-/* Each chain has two: by hops, and by links. Of equal candidates the earlier one wins. */
-enum { EARLIER_ROUND, STENCIL, GROUPED, FIRST_CHAIN, CANDIDATES = FIRST_CHAIN + 2 * MAX_CHAINS };
+static void release(struct network_problem *problem) {
+    route_table_free(&problem->table);
+    routes_free(&problem->routes);
+    traffic_free(&problem->ranks);
+    sites_free(&problem->sites);
+    free(problem->first_slot);
+}
 
-struct round {
-    const struct searching *job;
-    const struct map_problem *problem;
+int network_move_groups(const struct machine *machine, const struct map_problem *problem,
+                        const int32_t *sort, int32_t *host, struct error *err) {
+    int32_t *all = array_new(machine->host_count, sizeof *all);
+    if (!all) return error_memory(err);
+    for (int32_t h = 0; h < machine->host_count; h++) all[h] = h;
+    struct network_problem shared = {machine, .host = all, .room = sort, .whole_groups = true};
+    int rc = prepare(&shared, problem, machine->host_count, err);
+    if (rc == 0) rc = round_run(&shared, NULL, host, err);
+    release(&shared);
+    free(all);
+    return rc;
+}
+
+int network_move_hosts(const struct plan *plan, const struct map_problem *problem, int32_t *slot,
+                       struct error *err) {
+    const size_t hosts = (size_t)plan->machine->host_count;
+    int32_t *slots = array_new(2 * hosts + plan->ranks, sizeof *slots);
+    if (!slots) return error_memory(err);
+    int32_t *first = slots + hosts, *host = first + hosts;
+    for (int32_t s = plan->tree.leaves - 1; s >= 0; s--) {
+        slots[plan_host_of(plan, s)]++;
+        first[plan_host_of(plan, s)] = s;
+    }
+    for (int32_t v = 0; v < plan->ranks; v++) host[v] = plan_host_of(plan, slot[v]);
+    const int rc = network_move_groups(plan->machine, problem, slots, host, err);
+    for (int32_t v = 0; v < plan->ranks && rc == 0; v++)
+        slot[v] += first[host[v]] - first[plan_host_of(plan, slot[v])];
+    free(slots);
+    return rc;
+}
+
+struct searching {
+    const struct strategy *strategy;
+    const struct level *hosts; /* of the problem's tree: the sites */
     struct network_problem shared;
-    struct candidate candidates[CANDIDATES];
-    const struct candidate
-        *polished; /* what the last chain starts from; NULL if it starts afresh */
-    int chains;
-    double work; /* of each chain */
+    int32_t *site, *other; /* scratch by rank */
 };
 
-/* A predicted gain below this share is within the model's error. It is not worth leaving a mapping
- * that is cheaper or more regular, or the default order. */
-static const double LEAST_TIME_GAIN = 0.02;
-
-static bool beats(const struct searching *job, const struct candidate *a,
-                  const struct candidate *b) {
-    return a->value < b->value * (job->shared.by_time ? 1 - LEAST_TIME_GAIN : 1);
+static const int32_t *sites_of(const struct searching *job, const int32_t *slot, int32_t *site) {
+    for (int32_t v = 0; v < job->shared.ranks.items; v++) site[v] = job->hosts->group[slot[v]];
+    return site;
 }
 
-static const struct candidate *best_candidate(const struct round *round) {
-    const struct candidate *best = round->candidates, *annealed = best + FIRST_CHAIN;
-    for (const struct candidate *other = best; other < round->candidates + CANDIDATES; other++) {
-        if (other < round->candidates + FIRST_CHAIN && beats(round->job, other, best)) best = other;
-        if (other > annealed && other->value < annealed->value) annealed = other;
-    }
-    return beats(round->job, annealed, best) ? annealed : best;
-}
-
-/* On a torus, few hops are the best start for light links, and much cheaper to search for. */
-static bool run_chain(void *context, size_t index, int worker) {
-    (void)worker;
-    static const double HOPS_BEFORE_LINKS = 0.4; /* of the work */
-    struct round *round = context;
-    const bool polishes = round->polished && (int)index == round->chains - 1;
-    const struct candidate *start = polishes ? round->polished : &round->candidates[GROUPED];
-    const bool by_time = round->shared.by_time;
-    const bool by_hops = !by_time || (!polishes && shape_is_lattice(round->shared.shape));
-    const size_t bytes = round->shared.ranks.items * sizeof *start->site;
-    struct candidate *own = &round->candidates[FIRST_CHAIN + 2 * index];
-    struct rng rng = rng_stream(round->problem->search.seed, index);
-    struct chain chain = {BY_HOPS, !polishes, round->work * (by_time ? HOPS_BEFORE_LINKS : 1)};
-    memcpy(own->site, start->site, bytes);
-    if (by_hops && !(chain_run(&round->shared, chain, &rng, own->site) && rate(round->job, own)))
-        return false;
-    if (!by_time) return true;
-    memcpy(own[1].site, own->site, bytes);
-    chain =
-        (struct chain){BY_LINKS, !polishes && !by_hops, round->work - (by_hops ? chain.work : 0)};
-    return chain_run(&round->shared, chain, &rng, own[1].site) && rate(round->job, &own[1]);
-}
-
-/* A middling job gets about a second of work. Small ones spend it on several chains, and large ones
- * get more, though less for each rank. One long annealing finds fewer hops than two short ones, but
- * the busiest link depends more on luck. */
-static void choose_work(struct round *round) {
-    static const double USUAL_WORK = 48e6, WORK_FOR_PAIR = 3000, LARGE_RANKS = 16384;
-    const double ranks = round->shared.ranks.items;
-    const struct candidate *best = best_candidate(round);
-    const enum effort effort = round->problem->search.effort;
-    round->work =
-        fmin(WORK_FOR_PAIR * ranks * ranks, USUAL_WORK * pow(fmax(1, ranks / LARGE_RANKS), 0.7));
-    round->chains =
-        (int)fmax(round->shared.by_time ? 2 : 1, fmin(MAX_CHAINS, USUAL_WORK / round->work));
-    if (best != &round->candidates[GROUPED] || round->shared.shape->kind == WIRING_TREE)
-        round->polished = best;
-    /* A stencil laid by rule is hard to beat. */
-    if (best == &round->candidates[STENCIL]) {
-        round->chains = 2;
-        round->work = fmin(round->work, USUAL_WORK) / 3;
-    }
-    if (effort == EFFORT_FAST) round->work /= 8;
-    if (effort == EFFORT_STRONG) {
-        round->chains = MAX_CHAINS;
-        round->work *= 4;
-    }
-    if (round->chains == 1) round->polished = NULL;
-}
-
-static bool take_slots(const struct searching *job, const int32_t *slot, struct candidate *out) {
-    for (int32_t v = 0; v < job->shared.ranks.items; v++) out->site[v] = job->hosts->group[slot[v]];
-    return rate(job, out);
-}
-
-/* The mapper's result on the tree. Unless that is final, the inside of the hosts is left out. */
+/* The mapper's result on the tree, without the inside of the hosts. */
 static int group_ranks(const struct searching *job, const struct map_problem *problem,
                        int32_t *slot, struct error *err) {
     enum { SMALL_GROUP = 12 };
     struct tree upper = *problem->tree;
-    struct map_problem grouping = *problem;
-    if (!job->shared.whole_groups) upper.depth = problem->host_level + 1;
-    grouping.tree = &upper;
-    grouping.best = NULL;
-    grouping.strong_rounds = 0;
-    grouping.until_expired = false;
-    if (grouping.objective == OBJECTIVE_TIME) grouping.objective = OBJECTIVE_COST;
+    upper.depth = problem->host_level + 1;
+    struct map_problem grouping = map_subproblem(problem, problem->graph, &upper);
+    grouping.host_level = problem->host_level;
+    grouping.default_order = problem->default_order;
     /* The annealing forms small groups anew, so a rough start will do. */
     const bool small = problem->tree->leaves <= SMALL_GROUP * (int64_t)job->hosts->count;
-    if (small && shape_is_lattice(job->shared.shape) && !job->shared.whole_groups)
-        grouping.search.effort = EFFORT_FAST;
+    if (small && shape_is_lattice(job->shared.shape)) grouping.search.effort = EFFORT_FAST;
     return map_ranks(job->strategy, &grouping, slot, err);
-}
-
-/* Ranks that stayed together keep their places inside the host; others are seated in order. */
-static bool seat_ranks(const struct searching *job, const int32_t *site, int32_t *slot) {
-    const struct level *hosts = job->hosts;
-    int32_t *taken = array_new(hosts->count, sizeof *taken);
-    if (!taken) return false;
-    for (int32_t v = 0; v < job->shared.ranks.items; v++) {
-        const int32_t kept = slot[v] - hosts->first[hosts->group[slot[v]]];
-        slot[v] = hosts->first[site[v]] + (job->shared.whole_groups ? kept : taken[site[v]]++);
-    }
-    free(taken);
-    return true;
-}
-
-static int find_starts(struct round *round, int32_t *slot, struct error *err) {
-    const struct searching *job = round->job;
-    struct candidate *candidates = round->candidates;
-    if (group_ranks(job, round->problem, slot, err) < 0) return -1;
-    if (!take_slots(job, slot, &candidates[GROUPED])) return error_memory(err);
-    if (!shape_is_lattice(round->shared.shape) || round->shared.whole_groups) return 0;
-    const int found = lay_stencil(round->shared.graph, round->shared.shape, &round->shared.sites,
-                                  round->shared.room, candidates[STENCIL].site, err);
-    if (found <= 0) return found;
-    return rate(job, &candidates[STENCIL]) ? 0 : error_memory(err);
-}
-
-static int run_round(struct round *round, int32_t *slot, struct error *err) {
-    const struct map_problem *problem = round->problem;
-    const struct searching *job = round->job;
-    struct candidate *earlier = &round->candidates[EARLIER_ROUND];
-    const bool builds_on =
-        problem->best && problem->search.effort == EFFORT_STRONG && !job->shared.whole_groups;
-    if (find_starts(round, slot, err) < 0) return -1;
-    if (builds_on && !take_slots(job, problem->best, earlier)) return error_memory(err);
-    choose_work(round);
-    search_progress(&problem->search, "placing on the network", 0);
-    if (!parallel_for(problem->search.threads, round->chains, run_chain, round) ||
-        (problem->best && !take_slots(job, problem->best, earlier)))
-        return error_memory(err);
-    const struct candidate *best = best_candidate(round);
-    if (best != earlier || !problem->best)
-        return seat_ranks(job, best->site, slot) ? 0 : error_memory(err);
-    memcpy(slot, problem->best, problem->graph->n * sizeof *slot);
-    return 0;
 }
 
 static int search_round(const void *context, const struct map_problem *problem, int32_t *slot,
                         struct error *err) {
     const struct searching *job = context;
-    const size_t ranks = (size_t)problem->graph->n;
-    struct round round = {job, problem, .shared = job->shared};
-    round.shared.search = &problem->search;
-    int32_t *sites = array_new(CANDIDATES * ranks, sizeof *sites);
-    if (!sites) return error_memory(err);
-    for (int i = 0; i < CANDIDATES; i++)
-        round.candidates[i] = (struct candidate){sites + i * ranks, INFINITY};
-    const int rc = run_round(&round, slot, err);
-    free(sites);
-    return rc;
+    struct network_problem shared = job->shared;
+    shared.search = &problem->search;
+    if (group_ranks(job, problem, slot, err) < 0) return -1;
+    sites_of(job, slot, job->site);
+    const int32_t *earlier = problem->best ? sites_of(job, problem->best, job->other) : NULL;
+    if (round_run(&shared, earlier, job->site, err) < 0) return -1;
+    int32_t *taken = array_new(job->hosts->count, sizeof *taken);
+    if (!taken) return error_memory(err);
+    for (int32_t v = 0; v < problem->graph->n; v++)
+        slot[v] = job->hosts->first[job->site[v]] + taken[job->site[v]]++;
+    free(taken);
+    return 0;
 }
 
-/* Where the hosts of the default order are as good, they are kept. */
-static bool prefer_default(const struct searching *job, const struct map_problem *problem,
-                           int32_t *slot) {
-    const size_t ranks = (size_t)problem->graph->n;
-    int32_t *order = array_new(2 * ranks, sizeof *order);
-    if (!order) return false;
-    struct candidate found = {order + ranks, 0}, usual = found;
-    map_default_order(problem, order);
-    const bool ok = take_slots(job, slot, &found) && take_slots(job, order, &usual);
-    if (ok && !beats(job, &found, &usual)) memcpy(slot, order, ranks * sizeof *slot);
-    free(order);
-    return ok;
+/* The default order's hosts are kept where they are as good. */
+static int search_hosts(const struct searching *job, const struct map_problem *problem,
+                        int32_t *slot, struct error *err) {
+    if (map_in_rounds(problem, search_round, job, slot, err) < 0) return -1;
+    if (job->shared.shape->kind == WIRING_TREE && align_with_default(problem, slot, err) < 0)
+        return -1;
+    map_default_order(problem, job->other);
+    const int gains = sites_beat(&job->shared, sites_of(job, slot, job->site),
+                                 sites_of(job, job->other, job->other), err);
+    if (gains == 0) map_default_order(problem, slot);
+    return gains < 0 ? -1 : 0;
 }
 
-static bool prepare(struct searching *job) {
-    const struct machine *machine = job->machine;
-    struct network_problem *shared = &job->shared;
-    const int32_t count = job->hosts->count;
-    int32_t *point = array_new(count, sizeof *point);
-    job->host = array_new(count, sizeof *job->host);
-    shared->room = array_new(count, sizeof *shared->room);
-    bool ok = point && job->host && shared->room;
-    for (int32_t s = 0; ok && s < count; s++) {
-        job->host[s] = machine_host_of(machine, job->bindings[shared->first_slot[s]].core);
-        point[s] = machine->hosts[job->host[s]].point;
-        shared->room[s] = shared->first_slot[s + 1] - shared->first_slot[s];
+static int map_freely(const struct plan *plan, const struct strategy *strategy,
+                      const struct map_problem *problem, int32_t *slot, struct error *err) {
+    const struct level *hosts = &problem->tree->level[problem->host_level];
+    const size_t sites = (size_t)hosts->count, ranks = (size_t)problem->graph->n;
+    int32_t *host = array_new(2 * (sites + ranks), sizeof *host);
+    if (!host) return error_memory(err);
+    int32_t *room = host + sites;
+    for (size_t s = 0; s < sites; s++) {
+        host[s] = plan_host_of(plan, hosts->first[s]);
+        room[s] = hosts->first[s + 1] - hosts->first[s];
     }
-    ok = ok && (shape_is_lattice(shared->shape)
-                    ? sites_on_lattice(shared->shape, point, count, &shared->sites)
-                    : sites_in_a_row(count, &shared->sites));
-    free(point);
-    const bool timed = shared->by_time && machine_has_bandwidth(machine);
-    /* The cost counts the weights, which need not be the bytes that were sent. */
-    struct graph counted = *shared->graph;
-    if (!shared->by_time) counted.sent = counted.messages = NULL;
-    return ok && traffic_of_ranks(&counted, timed, &shared->ranks) &&
-           (!shared->by_time || route_table_build(&job->routes, job->host, count, &shared->table));
+    struct searching job = {strategy,
+                            hosts,
+                            {plan->machine, .host = host, .room = room},
+                            room + sites,
+                            room + sites + ranks};
+    int rc = prepare(&job.shared, problem, hosts->count, err);
+    if (rc == 0) rc = search_hosts(&job, problem, slot, err);
+    release(&job.shared);
+    free(host);
+    return rc;
 }
 
 int network_map(const struct plan *plan, const struct strategy *strategy,
                 const struct map_problem *problem, int32_t *slot, struct error *err) {
-    const struct level *hosts = &problem->tree->level[problem->host_level];
-    const struct machine *machine = plan->machine;
-    if (machine->wiring.shape.kind == WIRING_TREE && !machine_has_bandwidth(machine))
-        return error_usage(err, "give the links a bandwidth, or lower the cost",
-                           "on a tree of switches, the objective time needs the links' bandwidth");
-    struct searching job = {
-        machine, plan->bindings, strategy, hosts,
-        .shared = {problem->graph, &machine->wiring.shape, .first_slot = hosts->first,
-                   .by_time = problem->objective == OBJECTIVE_TIME,
-                   .whole_groups = problem->cluster || problem->objective == OBJECTIVE_BOTTLENECK}};
-    int rc = job.shared.by_time ? routes_build(machine, &job.routes, err) : 0;
-    if (rc == 0 && !prepare(&job)) rc = error_memory(err);
-    if (rc == 0) rc = map_in_rounds(problem, search_round, &job, slot, err);
-    if (rc == 0 && machine->wiring.shape.kind == WIRING_TREE)
-        rc = align_with_default(problem, slot, err);
-    if (rc == 0 && !job.shared.whole_groups) {
-        struct map_problem inside = *problem;
-        inside.until_expired = false;
-        rc = prefer_default(&job, problem, slot) ? map_within_hosts(strategy, &inside, slot, err)
-                                                 : error_memory(err);
+    struct map_problem on_tree = *problem;
+    on_tree.until_expired = false;
+    if (problem->objective == OBJECTIVE_TIME) on_tree.objective = OBJECTIVE_COST;
+    int rc;
+    if (problem->cluster || problem->objective == OBJECTIVE_BOTTLENECK) {
+        rc = map_ranks(strategy, &on_tree, slot, err);
+        if (rc == 0) rc = network_move_hosts(plan, problem, slot, err);
+    } else {
+        rc = map_freely(plan, strategy, problem, slot, err);
+        if (rc == 0) rc = map_within_hosts(strategy, &on_tree, slot, err);
     }
     INVARIANT(rc < 0 || map_is_valid(problem, slot));
-    routes_free(&job.routes);
-    route_table_free(&job.shared.table);
-    traffic_free(&job.shared.ranks);
-    sites_free(&job.shared.sites);
-    free(job.shared.room);
-    free(job.host);
     return rc;
 }

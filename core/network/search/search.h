@@ -13,4 +13,15 @@ bool network_matters(const struct machine *machine, const struct map_problem *pr
 int network_map(const struct plan *plan, const struct strategy *strategy,
                 const struct map_problem *problem, int32_t *slot, struct error *err);
 
+/* Moves the ranks of each host together, to a host of the same `sort`, which has a number for each
+ * of the machine's hosts. host[v] is rank v's host, and gets no worse. Of the problem it minds only
+ * the graph, the search, and whether the objective is time. */
+int network_move_groups(const struct machine *machine, const struct map_problem *problem,
+                        const int32_t *sort, int32_t *host, struct error *err);
+
+/* The same for ranks in a plan's slots, where several may share one. They keep their places inside
+ * the hosts. */
+int network_move_hosts(const struct plan *plan, const struct map_problem *problem, int32_t *slot,
+                       struct error *err);
+
 #endif
