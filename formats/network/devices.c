@@ -84,7 +84,9 @@ static int fill_end(struct devices *devices, const struct cable *cable, const st
 }
 
 int devices_join(struct devices *devices, const struct cable *cable, struct error *err) {
-    const bool swapped = cable->end[0].type != DEVICE_SWITCH;
+    const bool swapped =
+        cable->end[1].type == DEVICE_SWITCH &&
+        (cable->end[0].type != DEVICE_SWITCH || cable->end[1].guid < cable->end[0].guid);
     const struct port *near = &cable->end[swapped], *far = &cable->end[!swapped];
     const bool trunk = far->type == DEVICE_SWITCH;
     if (near->type != DEVICE_SWITCH || (!trunk && far->type != DEVICE_ADAPTER)) return 0;
@@ -107,27 +109,41 @@ int devices_join(struct devices *devices, const struct cable *cable, struct erro
 }
 
 /* Switches often have the maker's text alone, so the GUID tells repeats apart. */
+static int add_switch(struct device *device, struct names *used, struct fabric *fabric,
+                      struct error *err) {
+    char name[DESCRIPTION_BYTES];
+    snprintf(name, sizeof name, "%s", device->description);
+    if (!name[0] || names_find(used, name) >= 0)
+        snprintf(name, sizeof name, "%.64s%s0x%" PRIx64, device->description,
+                 device->description[0] ? " " : "", device->guid);
+    if (!device->has_record)
+        return error_set(err, "is the file truncated?",
+                         "cables lead to the switch '%s', but it has no record", name);
+    if (names_add(used, name, err) < 0) return -1;
+    if ((device->node = fabric_add_node(fabric, name, false, err)) < 0) return -1;
+    fabric->nodes[device->node].guid = device->guid;
+    return 0;
+}
+
+static int compare_guids(const void *a, const void *b, void *context) {
+    const struct device *items = context;
+    const uint64_t x = items[*(const int32_t *)a].guid, y = items[*(const int32_t *)b].guid;
+    return (x > y) - (x < y);
+}
+
+/* By GUID, so that it does not matter from which host the dump was made. */
 static int add_switches(struct devices *devices, struct fabric *fabric, struct error *err) {
+    int32_t *order = array_new(devices->ids.count, sizeof *order), count = 0;
+    if (!order) return error_memory(err);
+    for (int32_t d = 0; d < devices->ids.count; d++)
+        if (devices->items[d].is_switch) order[count++] = d;
+    qsort_r(order, count, sizeof *order, compare_guids, devices->items);
     struct names used = {0};
     int rc = 0;
-    for (int32_t d = 0; d < devices->ids.count && rc == 0; d++) {
-        struct device *device = &devices->items[d];
-        if (!device->is_switch) continue;
-        char name[DESCRIPTION_BYTES];
-        snprintf(name, sizeof name, "%s", device->description);
-        if (!name[0] || names_find(&used, name) >= 0)
-            snprintf(name, sizeof name, "%.64s%s0x%" PRIx64, device->description,
-                     device->description[0] ? " " : "", device->guid);
-        if (!device->has_record)
-            rc = error_set(err, "is the file truncated?",
-                           "cables lead to the switch '%s', but it has no record", name);
-        else if (names_add(&used, name, err) < 0 ||
-                 (device->node = fabric_add_node(fabric, name, false, err)) < 0)
-            rc = -1;
-        else
-            fabric->nodes[device->node].guid = device->guid;
-    }
+    for (int32_t i = 0; i < count && rc == 0; i++)
+        rc = add_switch(&devices->items[order[i]], &used, fabric, err);
     names_free(&used);
+    free(order);
     return rc;
 }
 
@@ -159,7 +175,7 @@ static int compare_plugs(const void *a, const void *b, void *context) {
     if (!order && !x_trunk)
         order = strverscmp(far_description(devices, x), far_description(devices, y));
     if (!order && !x_trunk) order = x->end[1].port - y->end[1].port;
-    if (!order) order = x->end[0].from - y->end[0].from;
+    if (!order) order = devices->items[x->end[0].from].node - devices->items[y->end[0].from].node;
     return order ? order : x->end[0].port - y->end[0].port;
 }
 
