@@ -117,7 +117,7 @@ class Faults(RunCase):
 
     def test_a_process_that_does_not_start(self):
         old = self.make_old_outputs("")
-        words = ("partition", "halo.graph", "-o", "out")
+        words = ("partition", "halo.graph", "--method", "recursive", "-o", "out")
         self.refused(*words, env=self.fault(FORK=1), saying="cannot start a process")
         self.assertEqual(self.contents(), old)
 
