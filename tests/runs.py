@@ -28,6 +28,10 @@ RUNS = [
     "partition real.edges -k 2 --halo 1 --out-dir out",
     "topology --topology cluster.yaml --format yaml -o out",
     "topology --hierarchy 4:2 --hosts n[01-04] --network topology.conf --format json -o out",
+    "topology --hierarchy 2 --network fabric --latency 1us --format yaml -o out",
+    "topology --hierarchy 2 --network topology.yaml --format json -o out",
+    "map halo.graph --hierarchy 2 --network torus:4x2 --bandwidth 1G --effort fast -o out",
+    "map real.edges --hierarchy 8 --network fabric --routing spread --effort fast -o out",
     "topology --topology node.xml --nodes 2 -o out",
     "pattern stencil --dims 4x4 -o out",
     "pattern allreduce --ranks 12 --format mtx -o out",
@@ -48,6 +52,9 @@ FILES = {
     "ring.col": "p edge 3 4\nn 1 2\ne 1 2\ne 2 3\ne 3 1\ne 1 3\n",
     "pair.npz": sparse("csr", [2, 2], indptr=[0, 1, 1], indices=[1], data=[5]),
     "plate.msh": GMSH_4,
+    "topology.yaml": "- topology: t\n  ring: {rings: [{ring: r, nodes: 'n[1-3]'}]}\n",
+    "fabric": "".join(f"SW 9 {p} 0x9 4x EDR - CA {p} 1 0x{p} ( 's' - 'n{p} a' )\n" for p in (1, 2))
+    + "Unicast lids of switch guid 0x9\n0x1 1\n0x2 2\n",
     "halo.parts": "0\n1\n" * 8,
     "cluster.yaml": "version: 1\nkinds: {k: {cpus: 0-19}}\nhosts: {names: 'n[1-2]', kind: k}\n",
 }

@@ -1,10 +1,12 @@
 /* The targets that read machines. */
 #include <ctype.h>
 
+#include "core/network/connect.h"
+#include "core/network/routes.h"
 #include "formats/cluster/yaml.h"
 #include "formats/machine/hostlist.h"
 #include "formats/machine/tleaf.h"
-#include "formats/network/topology_conf.h"
+#include "formats/network/network.h"
 #include "tests/fuzz/targets.h"
 
 /* Names go unquoted into commands and launchers' files. */
@@ -55,12 +57,32 @@ static void check_machine(const struct machine *machine) {
     assert(cores == machine->tree.leaves);
 }
 
-static int assemble(struct description *description, struct error *err) {
+/* Every route carries all of its traffic somewhere, over links that there are. */
+static void check_routes(const struct machine *machine) {
+    struct error err;
+    struct routes routes;
+    struct route route;
+    if (machine->wiring.shape.axes && shape_points(&machine->wiring.shape) > 4096) return;
+    assert(routes_build(machine, &routes, &err) == 0 && route_new(&routes, &route));
+    for (int32_t h = 1; h < machine->host_count && h < 16; h++) {
+        route_between_hosts(&routes, h, h / 2, &route);
+        assert(route.count > 0 && route.count <= routes.longest);
+        for (const struct step *step = route.steps; step < route.steps + route.count; step++)
+            assert(step->link >= 0 && step->link < routes.links && step->share <= 1.001);
+        assert(link_name(machine, route.steps[0].link).text[0]);
+    }
+    route_free(&route);
+    routes_free(&routes);
+}
+
+static int assemble(struct description *description, struct network *network, struct error *err) {
     struct machine *machine = &description->machine;
-    if (machine_assemble(machine, &description->network, err) < 0 ||
+    if (machine_locate(machine, network, &description->network, NULL, err) < 0 ||
+        machine_connect(machine, network, err) < 0 ||
         distances_apply(&description->distances, &machine->tree, NULL, err) < 0)
         return -1;
     check_machine(machine);
+    check_routes(machine);
     return 0;
 }
 
@@ -72,11 +94,12 @@ static void check_rewritten(const struct machine *machine) {
     assert(cluster_write(echo.out, machine, &err) == 0);
     struct lines in = echo_lines(&echo);
     struct description again = {0};
-    assert(cluster_read(&in, &again, &err) == 0 && assemble(&again, &err) == 0);
+    assert(cluster_read(&in, &again, &err) == 0 && assemble(&again, &again.network, &err) == 0);
     assert(again.machine.host_count == machine->host_count);
     for (int32_t h = 0; h < machine->host_count; h++) {
         const struct host *a = &machine->hosts[h], *b = &again.machine.hosts[h];
         assert(strcmp(a->name, b->name) == 0 && a->order == b->order);
+        assert(!machine->wiring.shape.axes || a->point == b->point);
         assert(host_kind_equal(&machine->kinds[a->kind], &again.machine.kinds[b->kind]));
     }
     assert(again.machine.tree.depth == machine->tree.depth);
@@ -90,7 +113,7 @@ static void check_rewritten(const struct machine *machine) {
 
 /* Takes the status of the reader that filled the description, and frees it. */
 static int finish(int rc, struct description *description, struct error *err) {
-    if (rc == 0) rc = assemble(description, err);
+    if (rc == 0) rc = assemble(description, &description->network, err);
     if (rc == 0) check_rewritten(&description->machine);
     description_free(description);
     return rc;
@@ -107,26 +130,36 @@ int fuzz_tleaf(struct lines *in, struct choice choice, struct error *err) {
     return finish(tleaf_read(in, choice.variant, &description, err), &description, err);
 }
 
-/* Gives each of the network's hosts one core. */
-static int add_hosts(struct description *description, struct error *err) {
-    const struct wired *hosts = &description->network.hosts;
+/* Gives each of the network's first hosts one core. */
+static int add_hosts(const struct network *network, struct machine *machine, struct error *err) {
+    enum { MOST_HOSTS = 64 };
+    const struct names *names = &network->hosts.names;
+    const int32_t count = network_host_count(network) ? network_host_count(network) : 1;
     struct host_kind kind;
     assert(host_kind_new(&kind, 1, 1, 0, err) == 0);
     kind.cores[0].cpu_count = 1;
-    assert(machine_add_kind(&description->machine, &kind, NULL, err) == 0);
+    assert(machine_add_kind(machine, &kind, NULL, err) == 0);
     host_kind_free(&kind);
-    for (int32_t h = 0; h < hosts->names.count; h++) {
-        const struct host host = {.name = hosts->names.text[h], .uplink = hosts->uplink[h]};
-        if (machine_add_host(&description->machine, host, err) < 0) return -1;
+    for (int32_t h = 0; h < count && h < MOST_HOSTS; h++) {
+        const struct host host = {.name = names->count ? names->text[h] : NULL, .uplink = -1};
+        if ((host.name ? machine_add_host(machine, host, err)
+                       : machine_add_unnamed(machine, host, count, err)) < 0)
+            return -1;
     }
     return 0;
 }
 
-int fuzz_topology_conf(struct lines *in, struct choice choice, struct error *err) {
+int fuzz_networks(struct lines *in, struct choice choice, struct error *err) {
     (void)choice;
     struct description description = {0};
-    const int rc = topology_conf_read(in, NULL, &description.network, err);
-    return finish(rc < 0 ? -1 : add_hosts(&description, err), &description, err);
+    struct network network = {0};
+    int rc = network_read(in, &(struct network_options){0}, &network, err);
+    if (rc == 0) rc = add_hosts(&network, &description.machine, err);
+    if (rc == 0) rc = assemble(&description, &network, err);
+    if (rc == 0) check_rewritten(&description.machine);
+    network_free(&network);
+    description_free(&description);
+    return rc;
 }
 
 static int read_hostlist(struct lines *in, struct names *names, struct error *err) {

@@ -15,7 +15,7 @@ static const struct {
     {"mappings", fuzz_mappings},
     {"yaml", fuzz_yaml},
     {"hostlists", fuzz_hostlists},
-    {"topology.conf", fuzz_topology_conf},
+    {"networks", fuzz_networks},
     {"tleaf", fuzz_tleaf},
 };
 

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import graph_seeds
+import network_seeds
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -91,12 +92,20 @@ SEEDS = {
             "rank 0=a slot=0-1\nrank 1=b slot=1:*\nrank 2=+n1 slot=0:1;1:0\nrank 3=a slot=1:0-1\n"
         ),
     ],
-    "yaml": [sample("tests/samples/version-1.cluster.yaml"), seed(YAML), seed(GATHERED)],
+    "yaml": [
+        *(sample(f"tests/samples/version-{v}.cluster.yaml") for v in (1, 2, "2.fabric")),
+        seed(YAML),
+        seed(GATHERED),
+    ],
     "hostlists": [seed("r[1-2]n[01-04,09],login.example x_[8-11]-ib"), seed("+n[0-3],+n7")],
-    "topology.conf": [
+    "networks": [
         sample("data/machines/topology.conf"),
         seed(BLOCKS),
-        seed("switchname=a nodes=x,y LinkSpeed=1\nSwitchName=b Nodes=z\nSwitchName=t Switches=a\n"),
+        *map(seed, network_seeds.TEXTS),
     ],
-    "tleaf": [seed("tleaf\n3 2 90 2 9 4 1\n"), seed("# part\nsub 3 0 5 6\ntleaf 2 4 10 2 0\n", 3)],
+    "tleaf": [
+        seed("tleaf\n3 2 90 2 9 4 1\n"),
+        seed("# part\nsub 3 0 5 6\ntleaf 2 4 10 2 0\n", 3),
+        seed("sub 2 0 3 mesh2D 2 2\n"),
+    ],
 }
