@@ -1,5 +1,6 @@
 /* Puts ranks into a plan's slots by a strategy. */
 #include "core/base/memory.h"
+#include "core/network/search/search.h"
 #include "core/place/load.h"
 
 static int map_slots(const struct plan *plan, const struct strategy *strategy,
@@ -12,6 +13,8 @@ static int map_slots(const struct plan *plan, const struct strategy *strategy,
         return map_within_hosts(strategy, problem, slot, err);
     }
     if (strategy->baseline) return plan_run_baseline(plan, strategy, problem, slot, err);
+    if (network_matters(plan->machine, problem))
+        return network_map(plan, strategy, problem, slot, err);
     return map_ranks(strategy, problem, slot, err);
 }
 
@@ -57,6 +60,11 @@ int plan_map(const struct plan *plan, const struct strategy *strategy,
     whole.default_order = order;
     whole.until_expired = true;
     if (rc == 0) rc = (plan->shared ? map_shared : map_slots)(plan, strategy, &whole, slot, err);
+    /* The searches that mind loads see only the tree. */
+    if (rc == 0 && plan->shared && (problem->cluster || problem->graph->load_count) &&
+        !strategy->baseline && !plan->constraints.keep_hosts &&
+        network_matters(plan->machine, &whole))
+        rc = network_move_hosts(plan, &whole, slot, err);
     free(order);
     return rc;
 }
