@@ -27,6 +27,7 @@ SelectType=select/cons_tres
 SelectTypeParameters=CR_Core
 SchedulerParameters=batch_sched_delay=0,sched_min_interval=0,sched_interval=1,bf_interval=1
 GresTypes=gpu
+MessageTimeout=90
 MailProg=/bin/true
 StateSaveLocation={0}
 SlurmdSpoolDir={0}/%n

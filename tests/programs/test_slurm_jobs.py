@@ -1,4 +1,4 @@
-"""`run`, gathering and `exec` in jobs of a real Slurm, with srun and with other launchers inside."""
+"""`run`, gathering and `exec` in a real Slurm, with srun and with other launchers inside."""
 
 import json
 import re
@@ -34,10 +34,11 @@ def gpus(done):
 class Launches:
     """What every launcher must do. `launcher` holds the options that choose it."""
 
-    def job_of(self, edges, options="", program="./app", **more):
+    def job_of(self, edges, options="", program="./app", batch=False, **more):
         self.write("g.edges", edges)
-        script = f"mapctl map g.edges {options} -o promised; {RUN} {self.launcher} {options} -- {program}"
-        done = self.batch(script, **more)
+        script = f"mapctl map g.edges {options} -o promised\n"
+        script += f"{RUN} {self.launcher} {options} -- {program}"
+        done = (self.batch if batch else self.shell)(script, **more)
         self.assertEqual(list(self.folder.glob(".mapctl*")), [])
         self.assertNotIn("assuming", done.stderr)
         return done, read_table((self.folder / "promised").read_text())
@@ -56,7 +57,7 @@ class Launches:
     def test_beside_another_job(self):
         """It holds CPU 0 and GPUs 0 to 2 of host a."""
         self.occupy("-w a -n1 --gres=gpu:3")
-        done, _ = self.job_of(path(2), "--gpus", job="-w a,b -N2 -n2 --gres=gpu:1")
+        done, _ = self.job_of(path(2), "--gpus", batch=True, job="-w a,b -N2 -n2 --gres=gpu:1")
         self.assertEqual(sorted(reports(done)), [("a", [1]), ("b", [0])])
         self.assertEqual(gpus(done), [("a", "3"), ("b", "0")])
 
@@ -75,7 +76,7 @@ class Launches:
 
     def test_a_comparison(self):
         self.write("g.edges", CROSSED)
-        done = self.batch(f"{RUN} {self.launcher} --compare 1 -- ./app")
+        done = self.shell(f"{RUN} {self.launcher} --compare 1 -- ./app")
         hosts = re.findall(r"^report (\d) (\S+)", done.stdout, re.M)
         mapped, plain = ("".join(host for _, host in sorted(run)) for run in (hosts[:4], hosts[4:]))
         self.assertIn(mapped, ("abab", "baba"))
@@ -83,7 +84,7 @@ class Launches:
 
     def test_a_failure(self):
         self.write("g.edges", CROSSED)
-        self.batch(f"{RUN} {self.launcher} -- sh -c 'exit 5'", status=5)
+        self.shell(f"{RUN} {self.launcher} -- sh -c 'exit 5'", status=5)
 
 
 class Srun(Launches, SlurmCase):
@@ -131,9 +132,8 @@ class Srun(Launches, SlurmCase):
         self.program("mpirun", f'{ON_LOOPBACK} exec {SYSTEM_MPI.mpirun} --allow-run-as-root "$@"')
         script = "mapctl map g.edges --need 1:cores=2"
         for form in ("slurm", "table", "hydra", "rankfile"):
-            done = self.shell(
-                f"{script} --format {form} -o job --script job.sh; sh job.sh ./app; {script} -o promised"
-            )
+            write = f"{script} -o promised; {script} --format {form} -o job --script job.sh"
+            done = self.shell(f"{write}; sh job.sh ./app")
             table = read_table((self.folder / "promised").read_text())
             self.assertEqual((reports(done), table[1].cpus), (promised(table), [0, 1]), form)
 

@@ -30,7 +30,8 @@ def report(**more):
     names = os.environ.get("CUDA_VISIBLE_DEVICES", "").split(",")
     row = dict(rank=int(os.environ["RANK"]), host=os.environ.get("SLURMD_NODENAME"), gpus=names)
     row |= dict(device=names[int(os.environ["LOCAL_RANK"]) % len(names)])
-    os.write(1, (json.dumps(row | dict(cpus=sorted(os.sched_getaffinity(0))) | more) + "\\n").encode())
+    row |= dict(cpus=sorted(os.sched_getaffinity(0)))
+    os.write(1, (json.dumps(row | more) + "\\n").encode())
 """
 
 TRAINING = """import torch, torch.distributed, torch.utils.data
