@@ -56,11 +56,18 @@ int fabric_finish(struct fabric *fabric, struct error *err) {
         fabric->nodes[n].first_port = ports;
         ports += fabric->nodes[n].ports;
     }
-    if (!(fabric->link_at = array_new(ports, sizeof *fabric->link_at))) return error_memory(err);
-    for (int32_t p = 0; p < ports; p++) fabric->link_at[p] = -1;
+    fabric->link_at = array_new(ports, sizeof *fabric->link_at);
+    fabric->peer_at = array_new(ports, sizeof *fabric->peer_at);
+    if (!fabric->link_at || !fabric->peer_at) return error_memory(err);
+    for (int32_t p = 0; p < ports; p++) {
+        fabric->link_at[p] = -1;
+        fabric->peer_at[p] = INT32_MAX;
+    }
     for (int32_t l = 0; l < fabric->link_count; l++) {
         const struct fabric_link *link = &fabric->links[l];
-        fabric->link_at[fabric->nodes[link->from].first_port + link->port] = l;
+        const int32_t port = fabric->nodes[link->from].first_port + link->port;
+        fabric->link_at[port] = l;
+        fabric->peer_at[port] = fabric_link_end(fabric, l);
     }
     return 0;
 }
@@ -77,14 +84,15 @@ int32_t fabric_follow(const struct fabric *fabric, int32_t first, int32_t last) 
 void fabric_hops(const struct fabric *fabric, int32_t *queue, int32_t count, uint16_t *hops) {
     for (int32_t n = 0; n < fabric->switch_count; n++) hops[n] = UNREACHED;
     for (int32_t i = 0; i < count; i++) hops[queue[i]] = 0;
-    for (int32_t i = 0; i < count; i++)
-        for (int32_t port = 0; port < fabric->nodes[queue[i]].ports; port++) {
-            const int32_t link = fabric_link_at(fabric, queue[i], port);
-            const int32_t next = link < 0 ? queue[i] : fabric_link_end(fabric, link);
-            if (fabric->nodes[next].is_host || hops[next] != UNREACHED) continue;
+    for (int32_t i = 0; i < count; i++) {
+        const struct fabric_node *node = &fabric->nodes[queue[i]];
+        for (int32_t port = 0; port < node->ports; port++) {
+            const int32_t next = fabric->peer_at[node->first_port + port];
+            if (next >= fabric->switch_count || hops[next] != UNREACHED) continue;
             hops[next] = hops[queue[i]] + 1;
             queue[count++] = next;
         }
+    }
 }
 
 void fabric_free(struct fabric *fabric) {
@@ -95,5 +103,6 @@ void fabric_free(struct fabric *fabric) {
     free(fabric->nodes);
     free(fabric->links);
     free(fabric->link_at);
+    free(fabric->peer_at);
     *fabric = (struct fabric){0};
 }

@@ -37,6 +37,7 @@ struct fabric {
     struct fabric_node *nodes;
     struct fabric_link *links;
     int32_t *link_at; /* by node and port: the link that leaves there, or -1 */
+    int32_t *peer_at; /* likewise: the node that it leads to, or INT32_MAX */
     bool has_tables;
     size_t node_capacity, link_capacity;
 };

@@ -99,33 +99,35 @@ static void route_by_tables(const struct fabric *fabric, int32_t from, int32_t t
     for (int32_t i = 0; i < route->count; i++) route->steps[i].share /= (float)reached;
 }
 
-/* The hops from a node to the host `to`; other hosts lead nowhere. */
-static int32_t hops_to(const struct routes *routes, int32_t node, int32_t to) {
-    const struct fabric *fabric = &routes->machine->wiring.fabric;
-    if (node >= fabric->switch_count) return node == to ? 0 : UNREACHED;
-    int32_t least = UNREACHED;
-    for (int32_t adapter = 0; adapter < fabric->nodes[to].ports; adapter++) {
-        const size_t row = (size_t)routes->hops_row[fabric_switch_of(fabric, to, adapter)];
-        const int32_t hops = routes->hops[row * fabric->switch_count + node] + 1;
-        if (hops < least) least = hops;
-    }
-    return least;
+/* The receiver of a spread route, with the switches' hops to each switch that it hangs on. */
+struct goal {
+    int32_t host, adapters, switches;
+    const uint16_t *hops[MAX_PORT + 1];
+};
+
+/* Other hosts lead nowhere. */
+static inline int32_t hops_to(const struct goal *goal, int32_t node) {
+    if (node >= goal->switches) return node == goal->host ? 0 : UNREACHED;
+    int32_t least = goal->hops[0][node];
+    for (int32_t i = 1; i < goal->adapters; i++)
+        if (goal->hops[i][node] < least) least = goal->hops[i][node];
+    return least + 1;
 }
 
-/* Shares what flows into a node among its links that lead nearest to `to`, by their bandwidth, and
- * queues the switches at their ends. Returns the new length of the queue. */
-static int32_t fan_out(const struct routes *routes, int32_t node, float inflow, int32_t to,
-                       int32_t queued, struct route *route) {
+/* Shares what flows into a node among its links that lead nearest to the goal, by their bandwidth,
+ * and queues the switches at their ends. Returns the new length of the queue. */
+static int32_t fan_out(const struct routes *routes, int32_t node, float inflow,
+                       const struct goal *goal, int32_t queued, struct route *route) {
     const struct fabric *fabric = &routes->machine->wiring.fabric;
-    const int32_t first = route->count;
+    const int32_t first = route->count, first_port = fabric->nodes[node].first_port;
+    const int32_t end_port = first_port + fabric->nodes[node].ports;
     int32_t least = UNREACHED - 1;
-    for (int32_t port = 0; port < fabric->nodes[node].ports; port++) {
-        const int32_t link = fabric_link_at(fabric, node, port);
-        const int32_t hops =
-            link < 0 ? UNREACHED : hops_to(routes, fabric_link_end(fabric, link), to);
+    for (int32_t port = first_port; port < end_port; port++) {
+        const int32_t hops = hops_to(goal, fabric->peer_at[port]);
         if (hops > least) continue;
         if (hops < least) route->count = first;
         least = hops;
+        const int32_t link = fabric->link_at[port];
         route_add(route, link, routes->pace[link] > 0 ? (float)(1 / routes->pace[link]) : 1);
     }
     float total = 0;
@@ -134,7 +136,7 @@ static int32_t fan_out(const struct routes *routes, int32_t node, float inflow, 
         struct step *step = &route->steps[i];
         const int32_t next = fabric_link_end(fabric, step->link);
         step->share *= inflow / total;
-        if (next == to || step->share == 0) continue;
+        if (next == goal->host || step->share == 0) continue;
         if (route->inflow[next] == 0) route->queue[queued++] = next;
         route->inflow[next] += step->share;
     }
@@ -144,10 +146,20 @@ static int32_t fan_out(const struct routes *routes, int32_t node, float inflow, 
 /* Breadth first, so that a switch has all its inflow before it passes any on. */
 static void route_spread(const struct routes *routes, int32_t from, int32_t to,
                          struct route *route) {
-    int32_t queued = fan_out(routes, from, 1, to, 0, route);
+    const struct fabric *fabric = &routes->machine->wiring.fabric;
+    struct goal goal;
+    goal.host = to;
+    goal.adapters = fabric->nodes[to].ports;
+    goal.switches = fabric->switch_count;
+    int32_t adapter = 0;
+    do {
+        const size_t row = (size_t)routes->hops_row[fabric_switch_of(fabric, to, adapter)];
+        goal.hops[adapter] = routes->hops + row * fabric->switch_count;
+    } while (++adapter < goal.adapters);
+    int32_t queued = fan_out(routes, from, 1, &goal, 0, route);
     for (int32_t i = 0; i < queued; i++) {
         const int32_t node = route->queue[i];
-        queued = fan_out(routes, node, route->inflow[node], to, queued, route);
+        queued = fan_out(routes, node, route->inflow[node], &goal, queued, route);
         route->inflow[node] = 0;
     }
 }
