@@ -26,6 +26,21 @@ def measure(command):
     return time.perf_counter() - start, usage.ru_maxrss / 1024
 
 
+def fabric():
+    """Three tiers of 64-port switches, as `ibnetdiscover -p` lists them: each cable twice."""
+    leaves = HOSTS // 32
+    cables = [(h // 32, h % 32, f"CA {h + 1} 1 {h:#x}", f"n{h} mlx5_0") for h in range(HOSTS)]
+    for s in range(2 * leaves):
+        for port in range(32):
+            above = leaves + s // 32 * 32 + port if s < leaves else 2 * leaves + s % 32 * 8 + port % 8
+            far_port = s % 32 if s < leaves else (s - leaves) // 32 * 4 + port // 8
+            cables.append((s, 32 + port, f"SW 0 {far_port + 1} {above:#x}", f"s{above}"))
+    for s, port, far, name in cables:
+        near = f"SW 0 {port + 1} {s:#x}"
+        yield f"{near} 4x NDR - {far} ( 's{s}' - '{name}' )\n"
+        yield f"{far} 4x NDR - {near} ( '{name}' - 's{s}' )\n"
+
+
 def cases(mapctl, folder):
     def file(name, lines):
         (folder / name).write_text("".join(lines))
@@ -37,10 +52,16 @@ def cases(mapctl, folder):
     own = os.environ | {"HWLOC_SYNTHETIC": HOST, "SLURMD_NODENAME": "NAME"}
     line = subprocess.check_output([mapctl, "topology", "--gather"], env=own, text=True)
     gathered = [line.replace("NAME", f"n{h}") for h in range(HOSTS)]
+    paths = [f"n{h} spine{h // 1024}/leaf{h // 32}\n" for h in range(HOSTS)]
+    on = ["--topology", HOST, "--network"]
     return {
         "--hierarchy": ["--hierarchy", f"{HOSTS}:2:64"],
         "one host and --hosts": ["--topology", HOST, "--hosts", ALL],
         "the same below 512 switches": ["--topology", HOST, "--network", file("t.conf", leaves)],
+        "on a torus": [*on, "torus:32x32x16"],
+        "on a dragonfly": [*on, "dragonfly:64x32x8"],
+        "on a fabric of 1,280 switches": [*on, file("fabric", fabric())],
+        "a table of paths": [*on, file("paths", paths)],
         "YAML, one hostlist": ["--topology", file("one.yaml", [head, f"- names: {ALL}"])],
         "YAML, CPUs listed per host": ["--topology", file("each.yaml", [head, *entries])],
         "YAML, gathered": ["--topology", file("gathered.yaml", gathered)],

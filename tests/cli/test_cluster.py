@@ -62,8 +62,9 @@ class Cluster(MachineCase):
     def test_the_manual_examples(self):
         shutil.copy(DATA / "node.xml", self.folder)
         page = (ROOT / "man/mapctl-cluster.5").read_text()
-        site, desk = re.findall(r"\.Bd -literal.*?\n(.*?)\.Ed", page, re.S)
+        site, torus, desk = re.findall(r"\.Bd -literal.*?\n(.*?)\.Ed", page, re.S)
         self.assertRegex(self.levels(*self.cluster(site)), "^switch2:2@250 switch:3@200 host:5@100")
+        self.assertEqual(self.hosts(*self.cluster(torus), key="at")[3], ("n04", [11, 3, 0]))
         cpus = [cpus for _, _, cpus in self.cores(*self.cluster(desk))]
         self.assertEqual(cpus, ["0-1", "2-3", "4", "5", "6", "7"])
 
