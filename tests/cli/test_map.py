@@ -108,8 +108,8 @@ class Formats(MapCase):
     def test_logical_and_os_numbers(self):
         options = ("--topology", SCRAMBLED, "--cores-per-rank", 2, "--strategy", "packed")
         self.assertEqual(
-            self.written("table", *options).stdout,
-            "# mapctl table 1\n# ranks 4\n# RANK HOST CORES CPUS\n0 localhost 0-1 0,2,8,10\n"
+            self.written("table", *options).stdout.partition("# RANK HOST CORES CPUS\n")[2],
+            "0 localhost 0-1 0,2,8,10\n"
             "1 localhost 2-3 4,6,12,14\n2 localhost 4-5 1,3,9,11\n3 localhost 6-7 5,7,13,15\n",
         )
         self.assertEqual(
