@@ -32,7 +32,7 @@ int bindings_carve(const struct host_kind *kind, const struct constraints *const
 /* Deals the host's GPUs to those bindings in rounds, each GPU taking the nearest binding that is
  * left. The round becomes the binding's tier, so that any choice shares the GPUs evenly. */
 void bindings_deal_gpus(const struct host_kind *kind, int32_t copies, struct binding *bindings,
-                        int32_t count);
+                        int32_t count, const int32_t *cores, int32_t width);
 
 /* Keeps `keep` bindings, lowest tier first and within a tier as `fill` says, and returns how many
  * are left. That is more than `keep` only if `spare` is set and the lowest tier alone has more.

@@ -16,10 +16,6 @@ static int32_t home_core(const struct host_kind *kind, int32_t g) {
     return gpu->first_core + gpu->core_count * before / (others + 1);
 }
 
-static bool is_near(const struct gpu *gpu, const struct binding *binding) {
-    return binding->core >= gpu->first_core && binding->core < gpu->first_core + gpu->core_count;
-}
-
 /* How many levels of the tree a binding's traffic to the GPU has to climb. */
 static int height(const struct host_kind *kind, int32_t home, const struct binding *binding) {
     return kind->tree.depth - tree_parting(&kind->tree, home, binding->core);
@@ -29,24 +25,49 @@ static int height(const struct host_kind *kind, int32_t home, const struct bindi
 struct candidates {
     struct binding *bindings;
     int32_t count, stride;
+    const int32_t *cores; /* where a binding's `cores` points */
+    int32_t width;
 };
 
-/* The best binding for a GPU that is among its own cores, or at most `reach` levels from them; NULL
- * if there is none. Best is a low tier, then close to its home in the tree, then next after that.
- */
+/* How many of a binding's cores are not among the GPU's own. A wide one may have both sorts. */
+static int32_t far_cores(const struct gpu *gpu, struct candidates from,
+                         const struct binding *binding) {
+    int32_t far = 0;
+    for (int32_t i = 0; i < from.width; i++) {
+        const int32_t core = from.cores[binding->cores + i];
+        far += core < gpu->first_core || core >= gpu->first_core + gpu->core_count;
+    }
+    return far;
+}
+
+/* Lower is better, and the first that differs decides. */
+struct preference {
+    int32_t tier, far, climb, after;
+};
+
+static bool is_better(struct preference a, struct preference b) {
+    if (a.tier != b.tier) return a.tier < b.tier;
+    if (a.far != b.far) return a.far < b.far;
+    return a.climb != b.climb ? a.climb < b.climb : a.after < b.after;
+}
+
+/* The best binding for a GPU that has one of its own cores, or lies at most `reach` levels from
+ * them; NULL if there is none. */
 static struct binding *best_binding(const struct host_kind *kind, int32_t g, int32_t home,
                                     struct candidates from, int reach) {
     struct binding *best = NULL;
-    int64_t lowest = INT64_MAX;
+    struct preference lowest = {0};
     for (int32_t s = 0; s < from.count; s += from.stride) {
         struct binding *binding = &from.bindings[s];
         if (binding->gpu >= 0) continue;
-        const int climb = height(kind, home, binding);
-        if (!is_near(&kind->gpus[g], binding) && (reach == 0 || climb > reach)) continue;
-        const int32_t after = (binding->core - home + kind->core_count) % kind->core_count;
-        const int64_t key = binding->tier * (INT64_C(1) << 40) + ((int64_t)climb << 32) + after;
-        if (key >= lowest) continue;
-        lowest = key;
+        const struct preference own = {.tier = binding->tier,
+                                       .far = far_cores(&kind->gpus[g], from, binding),
+                                       .climb = height(kind, home, binding),
+                                       .after = (binding->core - home + kind->core_count) %
+                                                kind->core_count};
+        const bool reached = own.far < from.width || (reach > 0 && own.climb <= reach);
+        if (!reached || (best && !is_better(own, lowest))) continue;
+        lowest = own;
         best = binding;
     }
     return best;
@@ -67,7 +88,7 @@ static void order_by_choice(const struct host_kind *kind, int32_t *order) {
  * near ones are taken. Far pairs have a tier of their own, so that a job with few ranks does
  * without. */
 void bindings_deal_gpus(const struct host_kind *kind, int32_t copies, struct binding *bindings,
-                        int32_t count) {
+                        int32_t count, const int32_t *cores, int32_t width) {
     const int32_t distinct = count / copies;
     const int32_t certain_rounds = (count - distinct) / kind->gpu_count;
     int32_t order[MAX_GPUS], home[MAX_GPUS];
@@ -77,7 +98,7 @@ void bindings_deal_gpus(const struct host_kind *kind, int32_t copies, struct bin
     for (int32_t turn = 0, reach = 0; turn < count;) {
         /* The copies of the bindings are used up one after the other. */
         const int32_t copy = turn / distinct, round = turn / kind->gpu_count;
-        const struct candidates from = {bindings + copy, count - copy, copies};
+        const struct candidates from = {bindings + copy, count - copy, copies, cores, width};
         for (int32_t i = 0; i < kind->gpu_count; i++) {
             const int32_t g = order[i];
             struct binding *binding = dealt[g] ? NULL : best_binding(kind, g, home[g], from, reach);

@@ -27,7 +27,9 @@ static int lay_out(struct plan *plan, const struct quota *quota, struct layout *
         return error_memory(err);
     if (bindings_carve(kind, asked, copies, layout->bindings, plan->cores, (int32_t)first, err) < 0)
         return -1;
-    if (asked->gpus) bindings_deal_gpus(kind, copies, layout->bindings, count);
+    if (asked->gpus)
+        bindings_deal_gpus(kind, copies, layout->bindings, count, plan->cores,
+                           asked->cores_per_rank);
     bindings_choose(&kind->tree, layout->bindings, count, layout->ranks, asked->fill, false);
     for (int32_t s = 0; copies < quota->copies && s < layout->ranks; s++)
         layout->bindings[s].tier = TIER_CERTAIN;

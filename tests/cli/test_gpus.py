@@ -71,6 +71,14 @@ class Dealing(GpuCase):
         table = sorted(self.plan(4, "--topology", host, "--gpus", "--cores-per-rank", 16))
         self.assertEqual([int(row.gpu[4:]) // 2 for row in table], [2, 1, 3, 0])
 
+    @needs_shared
+    def test_any_core_of_a_wide_rank_makes_a_gpu_near(self):
+        """The GPUs lie near the cores from 6, 12, 30 and 42 on."""
+        host = ("--topology", MACHINES / "amd-epyc7401-corona-gpu.xml.gz")
+        for options in (("--gpus", "--cores-per-rank", 12), ("--need", "0-3:cores=12,gpus=1")):
+            table = sorted(self.plan(4, *host, *options))
+            self.assertEqual([row.gpu for row in table], [f"amd:{g}" for g in range(4)])
+
     def test_weights_leave_no_gpu_idle(self):
         """The second job would be best with its heavy rank alone on half of the cores."""
         for weights, width, sharers in (((1, 1, 1, 1), 8, 4), ((9, 1, 2, 3), 4, 2)):
@@ -90,14 +98,14 @@ class Dealing(GpuCase):
             keys = (
                 f"cpus: '0-15', levels: {{package: '8,8', numa: '4(x4)'}}, gpus: {{amd: [{gpus}]}}"
             )
-            width = rng.choice([1, 1, 2, 4])
+            width = rng.choice([1, 1, 2, 3, 4, 7])
             options = ("--gpus", "--cores-per-rank", width, "--oversubscribe", "--keep-free")
             job = (path(rng.randint(2, 9)), *self.cluster(a=keys), *options, rng.randrange(16))
             table = self.table(*job)
             users = collections.Counter(int(row.gpu[4:]) for row in table)
             self.assertLessEqual(max(users.values()) - min(users[g] for g in range(5)), 1, job)
             for row in table:
-                near = [g for g, (low, high) in enumerate(homes) if low <= row.cores[0] <= high]
+                near = [g for g, (a, b) in enumerate(homes) if any(a <= c <= b for c in row.cores)]
                 if int(row.gpu[4:]) not in near:
                     self.assertTrue(all(users[g] for g in near), (keys, job))
 
@@ -243,7 +251,7 @@ class Drivers(GpuCase):
         self.assertEqual(len({row.gpu for row in self.plan(4, *NODE)}), 4)
 
     def test_rocm_counts_its_nodes(self):
-        """Two cards of two partitions, against the PCI order. A cgroup hides the first partition."""
+        """Two cards of two partitions, against the PCI order. A cgroup hides the first of all."""
         nodes = "sys/class/kfd/kfd/topology/nodes"
         self.put(f"{nodes}/0/properties", "cpu_cores_count 8\nsimd_count 0\n")
         self.put(f"{nodes}/1/properties")
