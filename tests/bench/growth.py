@@ -15,10 +15,11 @@ import tempfile
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
-from shapes import SHAPES, complete, write_edges
+from shapes import SHAPES, complete, mesh, write_edges
 
 RANKS, COMPLETE_RANKS, HOST_CORES = 1024, 256, 64
 CPU_LIMIT = 60
+MANY_RANKS = 32_000
 MACHINE = f"--hierarchy {{hosts}}:2:{HOST_CORES // 2}"
 MAP = f"map {{graph}} {MACHINE} --threads 1"
 PARTITION = "partition {graph} -k {hosts} --threads 1"
@@ -47,6 +48,15 @@ ON_SIZES = {
     "map, grid": MAP + " --strategy grid -o {graph}.map",
     "topology": f"topology {MACHINE} --format yaml",
 }
+# Here the number of clusters grows with the graph.
+SMALL_CLUSTERS = "partition {graph} --threads 1 --keep-inter-cluster-edges -o {graph}.clusters -k"
+ON_LARGE_MESHES = {
+    "partition, k = n/10": SMALL_CLUSTERS + " {tenth}",
+    "map, clusters of 10": f"map {{graph}}.clusters {MACHINE} --threads 1",
+    "partition, k = n/2": SMALL_CLUSTERS + " {half}",
+    "map, clusters of 2": f"map {{graph}}.clusters {MACHINE} --threads 1",
+    "kmeans, exact sizes": ON_GRAPHS["partition, kmeans"] + " --imbalance 0",
+}
 
 
 def measure(command, folder):
@@ -58,19 +68,20 @@ def measure(command, folder):
 
 
 def print_row(mapctl, name, template, jobs, folder):
-    cells = []
-    for graph, ranks in jobs:
-        words = template.format(graph=graph, ranks=ranks, hosts=-(-ranks // HOST_CORES)).split()
-        result = measure([mapctl, *words], folder)
-        cells.append(f"{result[0]:.2f} | {result[1]:.0f}" if result else "failed | ")
-    print(f"| {name} | {jobs[0][1]:,} | {' | '.join(cells)} |", flush=True)
+    results = []
+    for graph, n in jobs:
+        sizes = {"ranks": n, "hosts": -(-n // HOST_CORES), "tenth": n // 10, "half": n // 2}
+        results.append(measure([mapctl, *template.format(graph=graph, **sizes).split()], folder))
+    cells = [f"{result[0]:.2f} | {result[1]:.0f}" if result else "failed | " for result in results]
+    growth = f"{results[1][0] / results[0][0]:.1f}" if all(results) else ""
+    print(f"| {name} | {jobs[0][1]:,} | {' | '.join(cells)} | {growth} |", flush=True)
 
 
 def main():
     mapctl, pattern, scale = (sys.argv[1:] + ["build/mapctl", "", "1"][len(sys.argv) - 1 :])[:3]
     mapctl, ranks = Path(mapctl).resolve(), RANKS * int(scale)
-    print("| command | ranks | CPU s | peak MB | CPU s at 10x | peak MB at 10x |")
-    print("|---|--:|--:|--:|--:|--:|")
+    print("| command | ranks | CPU s | peak MB | CPU s at 10x | peak MB at 10x | growth |")
+    print("|---|--:|--:|--:|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as folder:
         groups = [("grid", ON_SIZES, [("1.graph", ranks), ("10.graph", 10 * ranks)])]
         for shape in SHAPES:
@@ -81,6 +92,9 @@ def main():
                 (write_edges(f"{folder}/{shape.__name__}{n}.edges", shape(n)), n) for n in sizes
             ]
             groups.append((shape.__name__.replace("_", " "), ON_GRAPHS, jobs))
+        sizes = (MANY_RANKS, 10 * MANY_RANKS)
+        jobs = [(write_edges(f"{folder}/large{n}.edges", mesh(n)), n) for n in sizes]
+        groups.append(("large mesh", ON_LARGE_MESHES, jobs))
         for shape, commands, jobs in groups:
             for name, template in commands.items():
                 if re.search(pattern, f"{shape}: {name}"):

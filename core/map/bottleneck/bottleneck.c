@@ -29,15 +29,17 @@ struct way {
 
 enum { WAYS = 2 };
 
-/* Sweeps are shares of the search's work. The first stage is a short probe: where it gains nothing
- * the hosts are alike already, as on a torus, and only a strong search goes on. */
+/* Sweeps are shares of the search's work, and keep the time below five times that for the cost. The
+ * first stage is a short probe. Where it gains nothing, and its heat alone raises the cost by
+ * RIGID, the mapping is a tiling that any change spoils, and only a strong search goes on. */
+#define RIGID 1.08
 static const struct stage {
     double sweeps;
     struct way way[WAYS];
 } STAGES[] = {
     {0.04, {{0.05, 2, false}, {0.1, 1, false}}},
-    {0.4, {{0.1, 1, false}, {0.1, 2, true}}},
-    {0.4, {{0.05, 2, false}, {0.1, 2, false}}},
+    {0.5, {{0.1, 1, false}, {0.1, 0.7, true}}},
+    {0.5, {{0.07, 1.5, false}, {0.15, 0.7, false}}},
 };
 
 struct relief {
@@ -47,6 +49,7 @@ struct relief {
     struct candidate best; /* a mapping, with its busiest link as the fault and its cost as score */
     const struct stage *stage;
     uint64_t seed;
+    double cost[WAYS]; /* of the last trials */
 };
 
 static const struct level *hosts_of(const struct map_problem *problem) {
@@ -116,7 +119,7 @@ static bool relieve(const struct relief *job, struct way way, int sweeps, struct
 }
 
 static bool run_trial(void *context, int index, struct candidate *out) {
-    const struct relief *job = context;
+    struct relief *job = context;
     const struct descent *descent = &job->descent;
     const struct map_problem *problem = descent->problem;
     struct rng rng = rng_stream(job->seed, index);
@@ -138,6 +141,7 @@ static bool run_trial(void *context, int index, struct candidate *out) {
         if (retreat == 0) sweeps = 1 + sweeps / RETREAT_SHORTER;
         way.stress /= RETREAT_CALMER;
     }
+    job->cost[index] = out->score;
     if (out->score > job->budget) out->fault = INFINITY;
     free(part);
     return ok;
@@ -152,7 +156,8 @@ static bool run_stages(struct relief *job) {
         job->stage = &STAGES[i];
         job->seed = rng_stream(search->seed, i).state;
         if (!contest_hold(contest, run_trial, job, &job->best)) return false;
-        if (i == 0 && job->best.fault == before && search->effort != EFFORT_STRONG) break;
+        const bool rigid = fmax(job->cost[0], job->cost[1]) > RIGID * job->best.score;
+        if (i == 0 && job->best.fault == before && rigid && search->effort != EFFORT_STRONG) break;
     }
     return true;
 }
