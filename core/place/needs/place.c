@@ -7,6 +7,7 @@
 #include "core/network/prediction.h"
 #include "core/place/needs/fill.h"
 #include "core/place/needs/layout.h"
+#include "core/place/needs/network.h"
 #include "core/place/needs/search.h"
 
 enum { DEFAULT, MAPPED, LAYOUTS };
@@ -125,11 +126,18 @@ static int search(struct placing *placing, const struct strategy *asked,
         keep_hosts ? 0 : packing_search(packing, &strategy, &problem, scratch, err);
     if (anchored < 0 ||
         layout_carve(packing, anchored ? scratch : NULL, problem.graph, layout, err) < 0 ||
-        layout_improve(packing, &strategy, &problem, layout, err) < 0)
+        layout_improve(packing, &strategy, &problem, layout, err) < 0 ||
+        layout_move_hosts(packing, &problem, layout, err) < 0)
         return -1;
     if (problem.objective == OBJECTIVE_BOTTLENECK ||
         crowding_compare(packing_crowding(packing), placing->default_crowding) < 0)
         return MAPPED;
+    if (problem.objective == OBJECTIVE_TIME && packing->machine->host_count > 1 && !keep_hosts) {
+        const int faster = layout_is_faster(packing->machine, problem.graph, layout,
+                                            &placing->layouts[DEFAULT], err);
+        if (faster < 0) return -1;
+        return faster ? MAPPED : DEFAULT;
+    }
     const struct amount cost = layout_cost(placing, MAPPED, problem.graph, scratch);
     const struct amount usual = layout_cost(placing, DEFAULT, problem.graph, scratch);
     return amount_compare(cost, usual) < 0 ? MAPPED : DEFAULT;
