@@ -38,6 +38,8 @@ static int read_matrix(struct lines *in, const struct npy *array,
                            "the array is neither square nor an edge_index: %" PRId64
                            " rows, %" PRId64 " columns",
                            rows, columns);
+    if (request->weight)
+        return lines_error(in, err, "leave out --weight", "a matrix has no columns to choose from");
     entries->rows = (int32_t)rows;
     entries->columns = (int32_t)columns;
     struct span bytes;
@@ -100,26 +102,29 @@ static struct number value_at(const struct edge_array *list, const char *items, 
     return npy_number(array->fields, items + index * array->item_bytes);
 }
 
+static int blame_edge(const struct edge_array *list, int64_t edge, size_t column,
+                      struct error *err) {
+    return list->transposed ? blame_item(list->array, (int64_t)column, edge, err)
+                            : blame_item(list->array, edge, (int64_t)column, err);
+}
+
 static int read_block(struct lines *in, struct edge_array *list, int64_t first, int64_t count,
                       struct entries *entries, struct error *err) {
-    const size_t columns[] = {list->columns.from, list->columns.to, list->columns.weight};
+    const size_t ends[] = {list->columns.from, list->columns.to}, weights = list->columns.weight;
+    const int64_t items = list->array->records ? count : count * list->width;
     struct span bytes;
-    if (npy_take(in, list->array, list->array->records ? count : count * list->width, &bytes, err) <
-        0)
-        return -1;
+    if (npy_take(in, list->array, items, &bytes, err) < 0) return -1;
     for (int64_t edge = 0; edge < count; edge++) {
         int32_t end[2];
-        struct number weight = {{.whole = 1}, false};
-        for (int i = 0; i < 3 && columns[i] != NO_COLUMN; i++) {
-            const struct number value = value_at(list, bytes.at, count, edge, columns[i]);
-            if (i == 2) weight = value;
-            if (i < 2 ? ids_take_number(&list->ids, in, value, &end[i], err) == 0
-                      : weight_admit(in, list->ids.request, &weight, err) == 0)
-                continue;
-            const int64_t along = first + edge, across = (int64_t)columns[i];
-            return list->transposed ? blame_item(list->array, across, along, err)
-                                    : blame_item(list->array, along, across, err);
+        for (int i = 0; i < 2; i++) {
+            const struct number id = value_at(list, bytes.at, count, edge, ends[i]);
+            if (ids_take_number(&list->ids, in, id, &end[i], err) < 0)
+                return blame_edge(list, first + edge, ends[i], err);
         }
+        struct number weight = {{.whole = 1}, false};
+        if (weights != NO_COLUMN) weight = value_at(list, bytes.at, count, edge, weights);
+        if (weight_admit(in, list->ids.request, &weight, err) < 0)
+            return blame_edge(list, first + edge, weights, err);
         if (entries_add(entries, end[0], end[1], weight.value, weight.real, err) < 0) return -1;
     }
     return 0;
@@ -159,7 +164,7 @@ static bool lists_edges(const struct npy *array, const struct graph_request *req
                         const char *path) {
     const int64_t rows = array->shape[0], columns = array->shape[1];
     const bool integers = strchr("iu", array->fields[0].kind);
-    if (array->records || request->columns || request->weight) return true;
+    if (array->records || request->columns) return true;
     if (rows != 2 && columns != 2) return false;
     /* For k-means, rows of two numbers may be points in a plane. */
     if (rows != columns && (!request->any_matrix || (integers && rows == 2))) return true;

@@ -137,7 +137,7 @@ static int read_nodes(struct reader *reader, struct block block, struct error *e
 
 /* Partitioned meshes list a node in each part that has it. */
 static void sort_nodes(struct tags *nodes) {
-    if (count_from_1(nodes)) return;
+    if (nodes->count == 0 || count_from_1(nodes)) return;
     qsort(nodes->tag, nodes->count, sizeof *nodes->tag, compare_tags);
     size_t kept = 1;
     for (size_t i = 1; i < nodes->count; i++)

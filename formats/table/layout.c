@@ -91,7 +91,7 @@ static enum layout layout_of(const struct table *table) {
     if (request->columns) return NAMED_EDGES;
     if (names_vertices(table, &heading)) return MATRIX;
     if (heading_has_ends(&heading) && (table->header.at || !square)) return NAMED_EDGES;
-    if (has_text_after_labels(table) || request->weight) return EDGES;
+    if (has_text_after_labels(table)) return EDGES;
     if (table->header.at && cell_kind(table_cell(table, table->header, 1)) == NUMBER)
         return layout_under_numbers(table);
     if (table->header.at && has_roles(table, &heading) && table->has_diagonal &&

@@ -4,7 +4,7 @@ import csv
 import io
 import random
 
-from reading import Reading, lines
+from reading import Reading, lines, npy
 
 RING = {(0, 1): 1, (1, 2): 1, (2, 3): 1, (0, 3): 1}
 WEIGHTED = {(0, 1): 5, (1, 2): 1, (2, 3): 5, (0, 3): 2}
@@ -107,6 +107,13 @@ class Roles(Reading):
         triples = lines(table("", "{a} likes {b}"))
         self.assertEqual(self.read(triples, "--columns", "1,3")[1], RING)
         self.refused("convert", "--columns", "1,2", stdin="2 1 001\n2 5\n1 5\n", saying="--input")
+
+    def test_weight_does_not_turn_a_matrix_into_edges(self):
+        rows = [[1, 2, 3, 4]] * 4
+        for content in "1 2 3 4\n" * 4, npy(rows):
+            self.refused(
+                "convert", self.write("a", content), "--weight", "none", saying="no columns"
+            )
 
     def test_a_multigraph_adds_its_rows(self):
         text = table("u,v,key,length", "{u},{v},0,{w}") + " / 3,0,1,2"
