@@ -174,9 +174,20 @@ static int measure_misfit(const struct graph *graph, struct pattern *stencil, do
     return rc;
 }
 
+/* Any small grid with corners would match it, and none would grow as it does. */
+static bool is_all_to_all(const struct graph *graph) {
+    if (graph_pairs(graph) < (size_t)graph->n * (graph->n - 1) / 2) return false;
+    double lightest = INFINITY, heaviest = 0;
+    for (size_t e = 0; e < graph->start[graph->n]; e++) {
+        lightest = fmin(lightest, graph_weight(graph, e));
+        heaviest = fmax(heaviest, graph_weight(graph, e));
+    }
+    return heaviest <= 2 * lightest;
+}
+
 int stencil_fit(const struct graph *graph, struct pattern *stencil, double *misfit,
                 struct error *err) {
-    if (graph->n < 3) return 0;
+    if (is_all_to_all(graph)) return 0;
     struct fitting fitting = {.graph = graph};
     struct rng rng = {0};
     const bool few = graph->n <= SAMPLE_RANKS;

@@ -29,9 +29,10 @@ int collective_expand(const struct sink *sink, struct collective collective, con
         for (size_t i = 0; i < row.count && rc == 0; i++) {
             const int32_t to = row.to[i];
             const int64_t times = sends_a_call(collective, count, from, to, row.weight[i].whole);
-            const struct send send = {members[from], members[to], times * collective.bytes,
-                                      times * collective.calls};
-            if (times) rc = sink_add(sink, send, MODELLED, err);
+            const struct send send = {members[from], members[to], collective.bytes,
+                                      collective.calls};
+            for (int64_t time = 0; time < times && rc == 0; time++)
+                rc = sink_add(sink, send, MODELLED, err);
         }
     }
     pattern_row_free(&row);

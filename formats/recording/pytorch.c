@@ -1,20 +1,12 @@
-/* A folder of traces by PyTorch's profiler, one for each rank. */
+#include "formats/recording/pytorch.h"
+
 #include <string.h>
 
 #include "core/base/limits.h"
 #include "formats/recording/json_stream.h"
 #include "formats/recording/torch_calls.h"
 
-extern const struct graph_format pytorch_format;
-
 static const char *const one_run = "keep the traces of each run in a folder of their own";
-
-struct job {
-    struct sink sink;
-    int32_t size;
-    struct roll traced;
-    bool even_splits;
-};
 
 /* What matters of one file. Each is NULL until it is met. */
 struct contents {
@@ -66,12 +58,12 @@ static int read_contents(struct lines *in, struct contents *contents, struct err
     return rc < 0 ? -1 : 0;
 }
 
-static int add_trace(struct job *job, const char *path, const struct contents *contents,
+static int add_trace(struct traced_job *job, const char *path, const struct contents *contents,
                      struct error *err) {
     const json_t *rank = json_object_get(contents->info, "rank");
     const json_int_t size = json_integer_value(json_object_get(contents->info, "world_size"));
     if (!json_is_integer(rank) || json_integer_value(rank) < 0 ||
-        json_integer_value(rank) >= size || size > MAX_CORES)
+        json_integer_value(rank) >= size || size > MAX_VERTICES)
         return error_at(err, path, 0, "start the profiler after init_process_group()",
                         "the trace's distributedInfo has no valid rank and world_size");
     if (job->size && job->size != size)
@@ -84,13 +76,12 @@ static int add_trace(struct job *job, const char *path, const struct contents *c
                           .size = job->size,
                           .groups = json_object_get(contents->info, "pg_config"),
                           .events = contents->events};
-    if (torch_add_calls(&trace, err) < 0) return -1;
+    if (job->size <= job->files && torch_add_calls(&trace, err) < 0) return -1;
     job->even_splits |= trace.even_splits;
     return roll_add(&job->traced, trace.rank, err);
 }
 
-/* Other JSON in the folder, such as a model's configuration, is passed over. */
-static int read_trace(void *job, struct lines *in, struct error *err) {
+int pytorch_add_trace(void *job, struct lines *in, struct error *err) {
     struct contents contents = {0};
     int rc = read_contents(in, &contents, err);
     if (rc == 0 && contents.events) rc = add_trace(job, in->path, &contents, err);
@@ -100,7 +91,7 @@ static int read_trace(void *job, struct lines *in, struct error *err) {
 }
 
 /* A profiler on a schedule writes a trace for each of its cycles. */
-static int check_ranks(struct job *job, const char *path, struct error *err) {
+static int check_ranks(struct traced_job *job, const char *path, struct error *err) {
     if (job->size == 0)
         return error_at(err, path, 0, "export_chrome_trace() writes them",
                         "there is no trace of PyTorch's profiler here");
@@ -116,9 +107,10 @@ static int check_ranks(struct job *job, const char *path, struct error *err) {
 
 static int read_folder(const char *path, const struct graph_request *request,
                        struct graph_input *input, struct error *err) {
-    struct job job = {0};
+    struct traced_job job = {0};
     if (sink_open(&job.sink, request, input, err) < 0) return -1;
-    int rc = read_each_file(path, &pytorch_format, read_trace, &job, err);
+    int rc = job.files = read_each_file(path, &pytorch_format, NULL, NULL, err);
+    if (rc >= 0) rc = read_each_file(path, &pytorch_format, pytorch_add_trace, &job, err);
     if (rc >= 0) rc = check_ranks(&job, path, err);
     free(job.traced.ranks);
     if (rc < 0) return -1;

@@ -234,7 +234,8 @@ static int check_whole(struct jobs *jobs, const char *path, struct error *err) {
     if (jobs->failure.message[0])
         return error_at(err, path, 0, jobs->failure.hint, "%s", jobs->failure.message);
     if (jobs->size == 0)
-        return error_at(err, path, 0, "check that the job runs, and that the disk has room",
+        return error_at(err, path, 0,
+                        "the files HOST" REPORT_SUFFIX " are missing or empty; is the disk full?",
                         "no rank has reported, not even that MPI_Init was done");
     const size_t begun = jobs->begun ? jobs->begun : 1, expected = begun * jobs->size;
     const int32_t odd = roll_call(&jobs->finished, jobs->size, begun);
@@ -293,19 +294,28 @@ static void summarise(const struct reader *reader, const struct notes *notes) {
              jobs->outside);
 }
 
-static int read_folder(const char *path, const struct graph_request *request,
-                       struct graph_input *input, struct error *err) {
+/* From the stream if there is one, else from the path. */
+static int read_job(const char *path, struct lines *in, const struct graph_request *request,
+                    struct graph_input *input, struct error *err) {
     struct reader reader = {0};
     if (sink_open(&reader.sink, request, input, err) < 0) return -1;
-    int rc = read_each_file(path, &reports_format, read_reports, &reader, err);
-    if (rc == 0)
-        rc = error_at(err, path, 0, "'mapctl record --keep' makes them",
-                      "the folder holds no reports of ranks (HOST" REPORT_SUFFIX ")");
-    if (rc > 0) rc = check_whole(&reader.jobs, path, err);
+    int rc = in ? read_reports(&reader, in, err)
+                : read_each_file(path, &reports_format, read_reports, &reader, err);
+    if (rc >= 0) rc = check_whole(&reader.jobs, path, err);
     if (rc == 0) rc = expand_collectives(&reader, request->notes, err);
     if (rc == 0) summarise(&reader, request->notes);
     jobs_free(&reader.jobs);
     return rc;
+}
+
+int reports_read(struct lines *in, const struct graph_request *request, struct graph_input *input,
+                 struct error *err) {
+    return read_job(in->path, in, request, input, err);
+}
+
+static int read_folder(const char *path, const struct graph_request *request,
+                       struct graph_input *input, struct error *err) {
+    return read_job(path, NULL, request, input, err);
 }
 
 static bool is_report_file(const char *name) {

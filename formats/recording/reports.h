@@ -7,4 +7,8 @@
 
 extern const struct graph_format reports_format;
 
+/* As a format's `read`, for the reports of all ranks in one stream. */
+int reports_read(struct lines *in, const struct graph_request *request, struct graph_input *input,
+                 struct error *err);
+
 #endif

@@ -43,6 +43,7 @@ bool has_suffix(const char *name, const char *suffix) {
 }
 
 static int read_file(const char *path, file_reader *read, void *context, struct error *err) {
+    if (!read) return 0;
     struct lines in;
     if (lines_open(&in, path, err) < 0) return -1;
     const int rc = read(context, &in, err);

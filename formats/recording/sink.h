@@ -24,7 +24,8 @@ void sink_describe(const struct sink *sink);
 typedef int file_reader(void *context, struct lines *in, struct error *err);
 
 /* Reads each file of the folder that the format owns, in the order of their names. A path that is
- * no folder is the only file. Returns how many there were, or -1. */
+ * no folder is the only file. Returns how many there were, or -1. A NULL `read` only counts them.
+ */
 int read_each_file(const char *path, const struct graph_format *format, file_reader *read,
                    void *context, struct error *err);
 

@@ -30,7 +30,15 @@ uninstall-preload:
 	rm -f "$(PRELOAD_FOLDER)/$(PRELOAD)"
 	[ ! -d "$(PRELOAD_FOLDER)" ] || rmdir --ignore-fail-on-non-empty "$(PRELOAD_FOLDER)"
 
-$(BUILD)/tests/unit/test_preload: $(call objects,mpi/preload/arrange.c mpi/preload/table.c)
+$(BUILD)/tests/unit/test_preload: $(call objects,tests/unit/test_preload.c $(UNIT_SUPPORT) \
+		mpi/preload/arrange.c mpi/preload/table.c) $(BUILD)/internal.a
+	$(CC) $(ALL_CFLAGS) $(LDFLAGS) $^ $(ALL_LIBS) $(call package_libs,cmocka) -o $@
+
+$(BUILD)/tests/bench/reorder_time: $(call objects,tests/bench/reorder_time.c mpi/preload/arrange.c) \
+		$(BUILD)/internal.a
+	$(CC) $(ALL_CFLAGS) $(LDFLAGS) $^ $(ALL_LIBS) -o $@
+
+bench-recording: $(BUILD)/tests/bench/reorder_time
 
 -include $(PRELOAD_OBJECTS:.o=.d)
 endif

@@ -86,6 +86,35 @@ class Patterns(Case):
         words += " --tensor-bytes 4000 --data-bytes 300"
         self.assertEqual(self.pattern("training", *words.split()), (24, pair_up(sends)))
 
+    def test_training_with_context_and_experts(self):
+        """Groups are the ranks that agree on all other axes, in ascending order."""
+
+        def groups(order, sizes, *varying):
+            axes, found = order.split("-")[::-1], {}
+            for rank, place in enumerate(itertools.product(*(range(sizes[a]) for a in axes))):
+                rest = tuple(at for a, at in zip(axes, place, strict=True) if a not in varying)
+                found.setdefault(rest, []).append(rank)
+            return found.values()
+
+        def rings(found, size):
+            return [(a, b, size) for g in found for a, b in zip(g, g[1:] + g[:1], strict=True)]
+
+        dense = {"tp": 2, "cp": 3, "ep": 1, "dp": 4, "pp": 3}
+        sparse = dense | {"cp": 1, "ep": 4, "dp": 3}
+        words = "training --tensor 2 --context 3 --expert 4 --data 4 --pipeline 3 --tensor-bytes 2"
+        words += " --context-bytes 30 --expert-bytes 400 --data-bytes 12000 --pipeline-bytes 5"
+        words += " --expert-data-bytes 300000"
+        for order in "tp-cp-ep-dp-pp", "dp-tp-ep-cp-pp", "pp-ep-cp-tp-dp":
+            sends = rings(groups(order, dense, "tp"), 2) + rings(groups(order, dense, "cp"), 30)
+            sends += rings(groups(order, dense, "cp", "dp"), 22000)
+            sends += rings(groups(order, sparse, "dp"), 400000)
+            for group in groups(order, sparse, "ep"):
+                sends += [(a, b, 400) for a, b in itertools.permutations(group, 2)]
+            for group in groups(order, dense, "pp"):
+                sends += [(a, b, 10) for a, b in itertools.pairwise(group)]
+            given = ["--order", order] * (order != "tp-cp-ep-dp-pp")
+            self.assertEqual(self.pattern(*words.split(), *given), (72, pair_up(sends)))
+
     def test_ring(self):
         for ranks in 1, 2, 5:
             expected = pair_up((rank, (rank + 1) % ranks, 2**40) for rank in range(ranks))
@@ -211,6 +240,10 @@ class Patterns(Case):
             ("pencil --dims 2x2 --domain 8x8", "not 2"),
             ("pencil --dims 1000x1000", "pairs"),
             ("training", "--tensor"),
+            ("training --data 6 --expert 4", "do not divide 6"),
+            ("training --data 2 --pipeline 2 --order tp-dp", "lacks pp"),
+            ("training --data 2 --order dp-dp", "'dp-dp'"),
+            ("training --data 2 --expert 2 --pipeline 2 --order ep-pp-dp", "another pipeline"),
             ("ring", "needs --ranks"),
             (f"ring --ranks 10000 --bytes {10**15}", "2^63"),
             ("alltoall --ranks 1000000", "pairs"),

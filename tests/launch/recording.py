@@ -57,7 +57,7 @@ class MPICase(Case):
     def reorder(self, launch, *arguments, options=()):
         """{way: (pairs between hosts, ranks that moved)}, and what was said."""
         job = [*launch, self.compiled("topologies"), *arguments]
-        done = self.mapctl("reorder", *options, "--", *job, env=self.mpi.ENVIRONMENT)
+        done = self.mapctl("reorder", *options, "--", *job, env=self.mpi.ENVIRONMENT, timeout=90)
         rows = [line.split() for line in done.stdout.splitlines()]
         return {way: (int(crossing), int(moved)) for way, crossing, moved in rows}, done.stderr
 

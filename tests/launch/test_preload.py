@@ -1,8 +1,9 @@
 """record and reorder through the preloaded library, under the system's Open MPI and MPICH."""
 
+import re
 import shutil
 
-from harness import MAPCTL
+from harness import MAPCTL, Case, needs
 from launch.recording import EveryCall, MPICase
 from traffic import SYSTEM_MPI, SYSTEM_MPICH
 
@@ -35,3 +36,15 @@ class MPICH(EveryCall, MPICase):
         job = [*self.mpi.launch(4), self.compiled("every_call"), "neighbours"]
         self.execute("my programs/bin/mapctl", "record", "-o", "t.graph", "--", *job)
         self.assert_sends(self.expected_sends())
+
+
+class Library(Case):
+    @needs("readelf")
+    def test_it_brings_nothing_that_a_program_may_have_too(self):
+        text = self.execute(
+            "readelf", "-dW", "--dyn-syms", MAPCTL.parent / "libmapctl-mpi.so"
+        ).stdout
+        needed = set(re.findall(r"NEEDED.*\[(?:lib)?(\w+)", text))
+        self.assertEqual(needed - {"m", "dl", "pthread", "ld"}, {"c"})
+        defined = re.findall(r"DEFAULT +\d+ (\w+)", text)
+        self.assertEqual({name.removeprefix("P")[:4] for name in defined}, {"MPI_"})
