@@ -33,7 +33,7 @@ struct abi {
     bool narrow; /* a handle is an int */
     handle comm_world, comm_null, info_null, int_type, min, no_op;
     intptr_t in_place, unweighted, status_ignore;
-    int any_source, proc_null, root, cart, graph, dist_graph, comm_type_shared, thread_multiple;
+    int proc_null, root, cart, graph, dist_graph, comm_type_shared, thread_multiple;
 };
 
 /* The functions that the library calls for itself. */

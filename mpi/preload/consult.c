@@ -102,9 +102,10 @@ static void decide(const struct preload *state, const struct proposal *proposal,
                    "cross hosts",
                    proposal->nodes, amount_text(result.given).text);
     fesetenv(&programs);
+    int *new_rank = all->new_rank;
+    for (int p = proposal->nodes; p < proposal->size; p++) new_rank[p] = p;
     for (int p = 0; p < proposal->size; p++)
-        all->verdicts[p] =
-            (struct verdict){result.changed, p < proposal->nodes ? all->new_rank[p] : p};
+        all->verdicts[p] = (struct verdict){result.changed, new_rank[p], new_rank[new_rank[p]]};
 }
 
 struct verdict consult(struct preload *state, const struct proposal *proposal) {

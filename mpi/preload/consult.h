@@ -19,6 +19,7 @@ struct proposal {
 struct verdict {
     int changed; /* the same for all */
     int new_rank;
+    int predecessor; /* the new rank of the process that had `new_rank` before */
 };
 
 struct verdict consult(struct preload *state, const struct proposal *proposal);

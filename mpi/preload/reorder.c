@@ -1,6 +1,6 @@
-/* Honours reorder = 1. The processes get a communicator in which they have their new ranks, and MPI
- * makes the topology from that with reorder = 0. So the program gets one of MPI's own, and any
- * fault in its arguments is MPI's to report. */
+/* Honours reorder = 1. The processes get a communicator in which they have tsuccessor new ranks,
+ * and MPI makes the topology from that with reorder = 0. So the program gets one of MPI's own, and
+ * any fault in its arguments is MPI's to report. */
 #include <string.h>
 
 #include "core/base/memory.h"
@@ -94,30 +94,30 @@ static void describe_adjacent(const struct call *call, struct proposal *proposal
 
 /* The lists describe a node of the graph: that of the caller's old rank. They go to the process
  * that now has that rank, and `arguments` gets those of the own new rank, which lie in *memory. */
-static bool move_lists(const struct call *call, const struct proposal *proposal, int new_rank,
-                       handle reordered, word *arguments, int **memory) {
+static bool move_lists(const struct call *call, const struct proposal *proposal,
+                       struct verdict verdict, handle reordered, word *arguments, int **memory) {
     const struct mpi *mpi = call->mpi;
     const handle type = mpi->abi.int_type;
-    /* In the reordered communicator, the process with my old rank is my heir. */
-    const int heir = proposal->rank, tag = 0;
+    const int successor = proposal->rank, tag = 0; /* ranks are those of `reordered` */
     struct {
-        int sender, degree[LISTS], weighted[LISTS];
-    } own = {.sender = new_rank}, got = {0};
+        int degree[LISTS], weighted[LISTS];
+    } own, got = {0};
     for (int i = 0, list = SOURCE_LIST; i < LISTS; i++, list += LIST_ARGUMENTS) {
         own.degree[i] = int_argument(call, list + DEGREE);
         own.weighted[i] = !is_unweighted(call, list + WEIGHTS);
     }
     const int ints = sizeof own / sizeof(int);
-    bool fine = mpi->Sendrecv(&own, ints, type, heir, tag, &got, ints, type, mpi->abi.any_source,
-                              tag, reordered, mpi->abi.status_ignore) == SUCCESS;
+    bool fine =
+        mpi->Sendrecv(&own, ints, type, successor, tag, &got, ints, type, verdict.predecessor, tag,
+                      reordered, mpi->abi.status_ignore) == SUCCESS;
     int *next = *memory = array_new(2 * ((size_t)got.degree[0] + got.degree[1]), sizeof *next);
     if (!all_agree(mpi, reordered, fine && next)) return false;
     for (int i = 0, list = SOURCE_LIST; i < LISTS; i++, list += LIST_ARGUMENTS) {
         arguments[list + DEGREE].number = got.degree[i];
         for (int array = RANKS; array <= WEIGHTS; array++, next += got.degree[i]) {
             const int sent = array == RANKS || own.weighted[i] ? own.degree[i] : 0;
-            fine &= mpi->Sendrecv(array_argument(call, list + array), sent, type, heir, tag, next,
-                                  got.degree[i], type, got.sender, tag, reordered,
+            fine &= mpi->Sendrecv(array_argument(call, list + array), sent, type, successor, tag,
+                                  next, got.degree[i], type, verdict.predecessor, tag, reordered,
                                   mpi->abi.status_ignore) == SUCCESS;
             arguments[list + array].pointer = next;
         }
@@ -126,11 +126,11 @@ static bool move_lists(const struct call *call, const struct proposal *proposal,
     return all_agree(mpi, reordered, fine);
 }
 
-static int create_reordered(const struct call *call, const struct proposal *proposal, int new_rank,
-                            const word *given) {
+static int create_reordered(const struct call *call, const struct proposal *proposal,
+                            struct verdict verdict, const word *given) {
     const struct mpi *mpi = call->mpi;
     union returned comm;
-    const bool split = mpi->Comm_split(proposal->comm, 0, new_rank, &comm) == SUCCESS;
+    const bool split = mpi->Comm_split(proposal->comm, 0, verdict.new_rank, &comm) == SUCCESS;
     const handle reordered = split ? handle_at(mpi, &comm, 0) : mpi->abi.comm_null;
     word arguments[MOST_ARGUMENTS];
     memcpy(arguments, given, sizeof arguments);
@@ -138,7 +138,7 @@ static int create_reordered(const struct call *call, const struct proposal *prop
     int *lists = NULL;
     bool fine = all_agree(mpi, proposal->comm, split);
     if (fine && call->function->shape == &dist_graph_create_adjacent_shape)
-        fine = move_lists(call, proposal, new_rank, reordered, arguments, &lists);
+        fine = move_lists(call, proposal, verdict, reordered, arguments, &lists);
     const int rc = call_with(call->real, fine ? arguments : given);
     free(lists);
     if (split) mpi->Comm_free(&comm);
@@ -167,7 +167,7 @@ static int create(struct call *call, void (*describe)(const struct call *, struc
     memcpy(given, call->argument, sizeof given);
     given[reorder].number = 0;
     if (!verdict.changed) return call_with(call->real, given);
-    return create_reordered(call, &proposal, verdict.new_rank, given);
+    return create_reordered(call, &proposal, verdict, given);
 }
 
 static int create_cart(struct call *call) {

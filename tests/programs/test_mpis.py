@@ -87,7 +87,7 @@ class OtherHosts:
 
 
 class Reorder:
-    # Across Hydra's forked hosts, MPICH 5.0.2 hangs by itself after MPI_Dist_graph_create.
+    # Across Hydra's forked hosts, MPICH 5.0.2 hangs by itself in MPI_Dist_graph_create.
     ways = tuple(way for way in WAYS if way != "distributed")
 
     def test_reorder(self):
