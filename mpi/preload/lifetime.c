@@ -25,7 +25,7 @@ static int init(struct call *call) {
     state->known = true;
     state->reorderer.on = reorder != NULL;
     state->reorderer.quiet = reorder && strcmp(reorder, "quiet") == 0;
-    if (folder) report_prepare(&state->recorder, folder);
+    if (folder) recorder_prepare(&state->recorder, folder);
     if (folder && getenv(RECORD_FALLBACK_VARIABLE)) setenv(MONITORING_VARIABLE, "0", 1);
     const bool record = folder != NULL; /* MPI_Init may move the environment */
 

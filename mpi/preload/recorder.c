@@ -1,7 +1,6 @@
 #include "mpi/preload/recorder.h"
 
 #include <stdlib.h>
-#include <time.h>
 
 #include "core/base/memory.h"
 #include "mpi/preload/report.h"
@@ -15,12 +14,6 @@ struct plan {
     size_t count, capacity;
 };
 
-static int64_t now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return time.tv_sec * 1000000000 + time.tv_nsec;
-}
-
 /* How much of [start, end) lies in the window, if the watch runs. */
 static int64_t counted_time(const struct stopwatch *watch, int64_t start, int64_t end) {
     if (start < watch->resumed) start = watch->resumed;
@@ -32,7 +25,7 @@ static int64_t counted_time(const struct stopwatch *watch, int64_t start, int64_
 static void set_window(struct stopwatch *watch) {
     const int64_t millisecond = 1000000;
     const char *window = getenv(RECORD_WINDOW_VARIABLE);
-    watch->from = watch->resumed = now();
+    watch->from = watch->resumed = clock_read(&watch->clock);
     watch->until = INT64_MAX;
     if (!window) return;
     char *rest;
@@ -40,11 +33,17 @@ static void set_window(struct stopwatch *watch) {
     watch->until = watch->resumed + strtoll(rest + (*rest == ','), NULL, 10) * millisecond;
 }
 
+void recorder_prepare(struct recorder *recorder, const char *folder) {
+    report_prepare(recorder, folder);
+    clock_begin_calibration(&recorder->stopwatch.clock);
+}
+
 void recorder_start(struct preload *state, bool threads) {
     struct recorder *recorder = &state->recorder;
     recorder->threads = threads;
     state->mpi.Comm_group(state->mpi.abi.comm_world, &recorder->world);
     if (state->rank == 0) report_event(state, "began", 0);
+    clock_end_calibration(&recorder->stopwatch.clock);
     set_window(&recorder->stopwatch);
     recorder->on = true;
 }
@@ -53,7 +52,7 @@ void recorder_pause(struct recorder *recorder, bool paused) {
     struct stopwatch *watch = &recorder->stopwatch;
     recorder_lock(recorder);
     if (paused != watch->paused) {
-        const int64_t time = now();
+        const int64_t time = clock_read(&watch->clock);
         watch->wall += counted_time(watch, watch->resumed, time);
         watch->resumed = time;
         watch->paused = paused;
@@ -129,9 +128,9 @@ int record_call(struct call *call) {
     struct stopwatch *watch = &recorder->stopwatch;
     const struct shape *shape = call->function->shape;
     if (call->nested || !recorder->on || shape->untimed) return call_pass(call);
-    const int64_t start = now();
+    const int64_t start = clock_read(&watch->clock);
     const int rc = call_pass(call);
-    const int64_t end = now();
+    const int64_t end = clock_read(&watch->clock);
 
     recorder_lock(recorder);
     /* Where the calls of threads overlap, the time counts once. */

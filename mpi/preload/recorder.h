@@ -28,7 +28,8 @@ static inline struct account tally_account(uint64_t key) {
                             (int)(key >> 37)};
 }
 
-/* After MPI_Init. */
+/* Before and after MPI_Init. */
+void recorder_prepare(struct recorder *recorder, const char *folder);
 void recorder_start(struct preload *state, bool threads);
 /* Writes the rank's report, unless that is done. */
 void recorder_finish(struct preload *state);

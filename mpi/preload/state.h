@@ -7,10 +7,12 @@
 #include <stdatomic.h>
 
 #include "mpi/preload/abi.h"
+#include "mpi/preload/clock.h"
 #include "mpi/preload/table.h"
 
-/* Times are nanoseconds of the monotonic clock. */
+/* Times are nanoseconds. */
 struct stopwatch {
+    struct clock clock;
     int64_t from, until; /* the window in which calls count */
     bool paused;         /* by MPI_Pcontrol */
     int64_t resumed;     /* when it last began to run */

@@ -1,34 +1,44 @@
-/* Prints the nanoseconds that an MPI_Send takes, at best over some rounds of many.
+/* Run under `mapctl record`: prints the mean nanoseconds of an MPI_Send past the recorder, and
+ * through it. The two take turns, as the time of a send varies with where the ranks happen to run.
  *
  * Rank 0 sends in bursts that are small enough to be buffered, on a communicator whose ranks need
  * translating. With any argument, MPI is started for threads. */
+#define _GNU_SOURCE 1
+#include <dlfcn.h>
 #include <mpi.h>
 #include <stdio.h>
 
-enum { ROUNDS = 40, BURSTS = 500, BURST = 32 };
+enum { BURSTS = 40000, BURST = 32 };
+
+typedef int sender(const void *, int, MPI_Datatype, int, int, MPI_Comm);
+
+static sender *library_send(void) {
+    Dl_info library;
+    sender *send;
+    dladdr(dlsym(RTLD_DEFAULT, "MPI_Wtime"), &library);
+    *(void **)&send = dlsym(dlopen(library.dli_fname, RTLD_LAZY), "MPI_Send");
+    return send;
+}
 
 int main(int count, char **words) {
     int rank, level;
-    MPI_Init_thread(NULL, NULL, count > 1 ? MPI_THREAD_MULTIPLE : MPI_THREAD_SINGLE, &level);
-    (void)words;
+    MPI_Init_thread(&count, &words, count > 1 ? MPI_THREAD_MULTIPLE : MPI_THREAD_SINGLE, &level);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm reversed;
     MPI_Comm_split(MPI_COMM_WORLD, 0, -rank, &reversed);
-    double best = 1, value = 0;
-    for (int round = 0; round < ROUNDS; round++) {
-        double seconds = 0;
-        for (int burst = 0; burst < BURSTS; burst++) {
-            MPI_Barrier(reversed);
-            const double start = MPI_Wtime();
-            for (int i = 0; i < BURST && rank == 0; i++)
-                MPI_Send(&value, 1, MPI_DOUBLE, 0, 0, reversed);
-            seconds += MPI_Wtime() - start;
-            for (int i = 0; i < BURST && rank == 1; i++)
-                MPI_Recv(&value, 1, MPI_DOUBLE, 1, 0, reversed, MPI_STATUS_IGNORE);
-        }
-        if (seconds < best) best = seconds;
+    sender *const send[2] = {library_send(), MPI_Send};
+    double seconds[2] = {0}, value = 0;
+    for (int burst = 0; burst < 2 * BURSTS; burst++) {
+        MPI_Barrier(reversed);
+        const double start = MPI_Wtime();
+        for (int i = 0; i < BURST && rank == 0; i++)
+            send[burst % 2](&value, 1, MPI_DOUBLE, 0, 0, reversed);
+        seconds[burst % 2] += MPI_Wtime() - start;
+        for (int i = 0; i < BURST && rank == 1; i++)
+            MPI_Recv(&value, 1, MPI_DOUBLE, 1, 0, reversed, MPI_STATUS_IGNORE);
     }
-    if (rank == 0) printf("%.1f\n", 1e9 * best / BURSTS / BURST);
+    const double scale = 1e9 / BURSTS / BURST;
+    if (rank == 0) printf("%.1f %.1f\n", scale * seconds[0], scale * seconds[1]);
     MPI_Finalize();
     return 0;
 }
