@@ -113,7 +113,7 @@ struct verdict consult(struct preload *state, const struct proposal *proposal) {
     struct collection all = {0};
     struct verdict verdict = {0};
     if (collect(mpi, proposal, &all)) {
-        if (proposal->rank == ROOT) decide(state, proposal, &all);
+        if (all.new_rank && all.verdicts) decide(state, proposal, &all); /* on the root */
         const int ints = INTS_IN(struct verdict);
         const int rc = mpi->Scatter(all.verdicts, ints, mpi->abi.int_type, &verdict, ints,
                                     mpi->abi.int_type, ROOT, proposal->comm);

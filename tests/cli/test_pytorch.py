@@ -1,4 +1,4 @@
-"""Traces of PyTorch's profiler as NCCL leaves them. programs.test_recorded has real ones of gloo."""
+"""Traces of PyTorch's profiler as NCCL leaves them. tests/programs has real ones of gloo."""
 
 import gzip
 import json

@@ -66,7 +66,7 @@ static MPI_Comm make_distributed(const struct grid *grid) {
 }
 
 static MPI_Comm make_lists(const struct grid *grid, int weighted) {
-    int list[SIDES], room[SIDES];
+    int list[SIDES] = {0}, room[SIDES];
     const int count = neighbours_of(grid, grid->rank, list);
     weigh(grid->rank, list, count, room);
     int *weights = count ? room : MPI_WEIGHTS_EMPTY;
