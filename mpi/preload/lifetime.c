@@ -13,6 +13,17 @@ static bool was_spawned(const struct mpi *mpi) {
            handle_at(mpi, &parent, 0) != mpi->abi.comm_null;
 }
 
+/* It crashes on some calls, and is there only for ranks that the library does not reach. */
+static void stop_monitoring(void) {
+    if (getenv(RECORD_FALLBACK_VARIABLE)) setenv(MONITORING_VARIABLE, "0", 1);
+}
+
+/* A session may come before MPI_Init, and Open MPI reads its settings at whichever is first. */
+static int init_session(struct call *call) {
+    if (!call->state->known) stop_monitoring();
+    return call_pass(call);
+}
+
 static int init(struct call *call) {
     struct preload *state = call->state;
     const struct mpi *mpi = call->mpi;
@@ -26,8 +37,7 @@ static int init(struct call *call) {
     state->reorderer.on = reorder != NULL;
     state->reorderer.quiet = reorder && strcmp(reorder, "quiet") == 0;
     if (folder) recorder_prepare(&state->recorder, folder);
-    if (folder && getenv(RECORD_FALLBACK_VARIABLE)) setenv(MONITORING_VARIABLE, "0", 1);
-    const bool record = folder != NULL; /* MPI_Init may move the environment */
+    stop_monitoring();
 
     const int rc = call_pass(call);
     if (rc != SUCCESS) return rc;
@@ -35,7 +45,7 @@ static int init(struct call *call) {
     mpi->Comm_size(mpi->abi.comm_world, &state->size);
     int threads = mpi->abi.thread_multiple;
     mpi->Query_thread(&threads);
-    if (record && !was_spawned(mpi)) recorder_start(state, threads == mpi->abi.thread_multiple);
+    if (folder && !was_spawned(mpi)) recorder_start(state, threads == mpi->abi.thread_multiple);
     return rc;
 }
 
@@ -65,6 +75,7 @@ static int pcontrol(struct call *call) {
 }
 
 const struct shape init_shape = {.replace = init};
+const struct shape session_init_shape = {.replace = init_session};
 const struct shape finalize_shape = {.replace = finalize};
 const struct shape abort_shape = {.replace = abort_job};
 const struct shape pcontrol_shape = {.replace = pcontrol};

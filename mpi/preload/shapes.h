@@ -5,7 +5,8 @@
 #include "mpi/preload/call.h"
 
 /* lifetime.c */
-extern const struct shape init_shape, finalize_shape, abort_shape, pcontrol_shape;
+extern const struct shape init_shape, session_init_shape, finalize_shape, abort_shape,
+    pcontrol_shape;
 
 /* peers.c */
 extern const struct shape comm_free_shape, win_free_shape;

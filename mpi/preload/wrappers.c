@@ -104,6 +104,7 @@ static const struct shape file_at_shape = {.counts = "---n", .untimed = true};
 /* NOLINTBEGIN(cppcoreguidelines-avoid-non-const-global-variables): each remembers the real one */
 WRAP(Init, 2, init_shape)
 WRAP(Init_thread, 4, init_shape)
+WRAP(Session_init, 3, session_init_shape)
 WRAP(Finalize, 1, finalize_shape) /* it has no argument, and the first is in a register */
 WRAP(Abort, 2, abort_shape)
 WRAP(Pcontrol, 6, pcontrol_shape) /* other tools take further arguments, from these registers */

@@ -176,6 +176,13 @@ class OpenMPI4(Fortran, Python, OtherHosts, MPICase):
 class OpenMPI5(EveryCall, Fortran, OtherHosts, MPICase):
     mpi = MPI_5
 
+    def test_sessions(self):
+        """Monitoring would crash both. Without MPI_Init there is nothing to record."""
+        job = [*self.mpi.launch(4), self.compiled("session")]
+        self.record_job([*job, "with MPI_Init"])
+        self.assert_sends([(rank, rank ^ 1, 36, 1) for rank in range(4)])
+        self.assertIn("nothing was recorded", self.record_job(job, status=1).stderr)
+
 
 class MPICH4(Fortran, Reorder, MPICase):
     mpi = SYSTEM_MPICH
