@@ -40,6 +40,8 @@ RUNS = [
     "convert ring.col pair.npz --format mtx -o out",
     "convert roads.csv --labels second -o out",
     "partition plate.msh --node-parts second -o out",
+    "convert job.ranks -o out",
+    "convert trace.json -o out",
     "completion bash -o out",
 ]
 
@@ -55,6 +57,9 @@ FILES = {
     "topology.yaml": "- topology: t\n  ring: {rings: [{ring: r, nodes: 'n[1-3]'}]}\n",
     "fabric": "".join(f"SW 9 {p} 0x9 4x EDR - CA {p} 1 0x{p} ( 's' - 'n{p} a' )\n" for p in (1, 2))
     + "Unicast lids of switch guid 0x9\n0x1 1\n0x2 2\n",
+    "job.ranks": (ROOT / "tests/samples/version-1.ranks").read_text(),
+    "trace.json": '{"schemaVersion": 1, "distributedInfo": {"rank": 0, "world_size": 1}, '
+    '"traceEvents": [{"name": "gloo:all_gather", "args": {"Input Dims": [[0]]}}]}',
     "halo.parts": "0\n1\n" * 8,
     "cluster.yaml": "version: 1\nkinds: {k: {cpus: 0-19}}\nhosts: {names: 'n[1-2]', kind: k}\n",
 }

@@ -6,16 +6,10 @@ static const struct {
     const char *name;
     fuzz_target *run;
 } targets[] = {
-    {"graphs", fuzz_graphs},
-    {"clusters", fuzz_clusters},
-    {"npy", fuzz_npy},
-    {"npz", fuzz_npz},
-    {"meshes", fuzz_meshes},
-    {"monitoring", fuzz_monitoring},
-    {"mappings", fuzz_mappings},
-    {"yaml", fuzz_yaml},
-    {"hostlists", fuzz_hostlists},
-    {"networks", fuzz_networks},
+    {"graphs", fuzz_graphs},   {"clusters", fuzz_clusters},   {"npy", fuzz_npy},
+    {"npz", fuzz_npz},         {"meshes", fuzz_meshes},       {"monitoring", fuzz_monitoring},
+    {"reports", fuzz_reports}, {"pytorch", fuzz_pytorch},     {"mappings", fuzz_mappings},
+    {"yaml", fuzz_yaml},       {"hostlists", fuzz_hostlists}, {"networks", fuzz_networks},
     {"tleaf", fuzz_tleaf},
 };
 

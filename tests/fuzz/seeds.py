@@ -38,6 +38,16 @@ between 2
 end
 """
 
+TRACE = """{"distributedInfo": {"rank": 1, "world_size": 3,
+"pg_config": [{"pg_name": "0", "pg_size": 3, "ranks": [0, 1, 2]}]}, "traceEvents": [
+{"name": "record_param_comms", "ts": 1, "args": {"Collective name": "all_to_allv", "dtype": "Half",
+"In msg nelems": 6, "In split size": "[1, 2, 3]", "Process Group Name": "0", "Group size": 3}},
+{"name": "record_param_comms", "args": {"Collective name": "allreduce", "dtype": "Long", "Rank": 0,
+"In msg nelems": 9, "Group size": 2, "Global rank start": 1, "Global rank stride": 1}},
+{"name": "c10d::send", "ts": 2, "args": {"Concrete Inputs": ["", "", "2", "0"]}},
+{"name": "gloo:send", "ts": 3, "args": {"Input type": ["float"], "Input Dims": [[5, 7]]}}]}
+"""
+
 MONITORING = """# POINT TO POINT
 E\t0\t1\t4096 bytes\t2 msgs sent\t0,1,1,0
 I\t0\t3\t12 bytes\t3 msgs sent
@@ -79,6 +89,8 @@ SEEDS = {
     **{target: [seed(*row) for row in rows] for target, rows in graph_seeds.SEEDS.items()},
     "clusters": [sample("tests/samples/version-1.clusters"), seed(CLUSTERS)],
     "monitoring": [seed(MONITORING)],
+    "reports": [sample("tests/samples/version-1.ranks")],
+    "pytorch": [seed(TRACE)],
     "mappings": [
         sample("tests/samples/table-1.map"),
         sample("tests/samples/table-2.map"),
@@ -109,3 +121,4 @@ SEEDS = {
         seed("sub 2 0 3 mesh2D 2 2\n"),
     ],
 }
+SEEDS["graphs"].append(sample("tests/samples/recorded-1.graph"))

@@ -19,6 +19,7 @@ struct choice {
 typedef int fuzz_target(struct lines *in, struct choice choice, struct error *err);
 
 fuzz_target fuzz_graphs, fuzz_clusters, fuzz_npy, fuzz_npz, fuzz_meshes, fuzz_monitoring;
+fuzz_target fuzz_reports, fuzz_pytorch;
 fuzz_target fuzz_yaml, fuzz_tleaf, fuzz_hostlists, fuzz_networks, fuzz_mappings;
 
 /* A stream whose bytes are read back: call echo_open(), write to `out`, then echo_lines(). */
