@@ -19,6 +19,7 @@ struct rounding {
 
 void rounding_choose(const struct graph *graph, struct rounding *out);
 
+/* All subnormal weights, those below 2e-308, count as about equal. */
 static inline int octave_of(double weight) {
     uint64_t bits;
     memcpy(&bits, &weight, sizeof bits);
