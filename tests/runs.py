@@ -25,6 +25,9 @@ RUNS = [
     "partition real.edges -k 3 --keep-inter-cluster-edges -o out",
     "partition halo.graph -k 4 --method recursive --connected --format json -o out",
     "partition real.edges -k 3 --method kmeans --format quotient -o out",
+    "partition halo.graph --from halo.parts -k 3 --vertex-weights two --imbalance 20,50 -o out",
+    "partition halo.graph --fixed fixed --objective volume --effort fast -o out",
+    "partition halo.graph --hierarchy 2:2 --format json -o out",
     "partition real.edges -k 2 --halo 1 --out-dir out",
     "topology --topology cluster.yaml --format yaml -o out",
     "topology --hierarchy 4:2 --hosts n[01-04] --network topology.conf --format json -o out",
@@ -61,6 +64,8 @@ FILES = {
     "trace.json": '{"schemaVersion": 1, "distributedInfo": {"rank": 0, "world_size": 1}, '
     '"traceEvents": [{"name": "gloo:all_gather", "args": {"Input Dims": [[0]]}}]}',
     "halo.parts": "0\n1\n" * 8,
+    "fixed": "1\n" + "-1\n" * 15,
+    "two": "1 0.5\n2 1\n" * 8,
     "cluster.yaml": "version: 1\nkinds: {k: {cpus: 0-19}}\nhosts: {names: 'n[1-2]', kind: k}\n",
 }
 

@@ -3,6 +3,7 @@
 #include "formats/launcher/setting.h"
 #include "formats/launcher/table.h"
 #include "formats/partition/parts.h"
+#include "formats/partition/vertex_weights.h"
 #include "formats/probe/load.h"
 #include "tests/fuzz/targets.h"
 
@@ -41,10 +42,18 @@ static int read_mapping(struct lines *in, struct choice choice, struct error *er
     return rc;
 }
 
-static int read_parts(struct lines *in, struct error *err) {
+static int read_parts(struct lines *in, bool fixed, struct error *err) {
     int32_t part[RANKS], parts;
-    if (parts_read(in, RANKS, part, &parts, err) < 0) return -1;
-    for (int v = 0; v < RANKS; v++) assert(part[v] >= 0 && part[v] < parts);
+    if ((fixed ? fixed_parts_read : parts_read)(in, RANKS, part, &parts, err) < 0) return -1;
+    for (int v = 0; v < RANKS; v++) assert(part[v] >= -fixed && part[v] < parts);
+    return 0;
+}
+
+static int read_vertex_weights(struct lines *in, struct error *err) {
+    struct graph graph = {.n = RANKS};
+    if (vertex_weights_read(in, &graph, NULL, err) < 0) return -1;
+    for (int i = 0; i < RANKS * graph.load_count; i++) assert(graph.load[i] >= 0);
+    graph_free(&graph);
     return 0;
 }
 
@@ -84,5 +93,7 @@ static int skip_rows(struct lines *in, int64_t rank, struct error *err) {
 
 int fuzz_mappings(struct lines *in, struct choice choice, struct error *err) {
     if (choice.flags & 8) return skip_rows(in, choice.variant, err);
-    return choice.flags & 16 ? read_parts(in, err) : read_mapping(in, choice, err);
+    if (choice.flags & 16 && choice.flags & 2) return read_vertex_weights(in, err);
+    return choice.flags & 16 ? read_parts(in, choice.flags & 1, err)
+                             : read_mapping(in, choice, err);
 }

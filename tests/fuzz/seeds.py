@@ -99,6 +99,8 @@ SEEDS = {
         seed("7\n0\n3\n4\n"),
         seed("# mapctl table 1\n# ranks 3\n0 a 0 0\n1 a 1 1\n2 b 0 0\n", flags=SKIP_ROWS),
         seed("1\n0\n2\n1\n", flags=PARTS),
+        seed("1\n-1\n2\n-1\n", flags=PARTS + 1),
+        seed(",cells,seconds\n0,3,0.25\n1,1,1e-3\n2,0,2\n3,7,0\n", flags=PARTS + 2),
         seed("# order\n3,0\n1-2\n"),
         seed(
             "rank 0=a slot=0-1\nrank 1=b slot=1:*\nrank 2=+n1 slot=0:1;1:0\nrank 3=a slot=1:0-1\n"
