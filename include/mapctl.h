@@ -73,8 +73,12 @@ int32_t mapctl_mapping_cpus(const mapctl_mapping *mapping, int32_t rank, int32_t
 
 mapctl_parts *mapctl_partition(const mapctl_graph *graph, int32_t clusters,
                                const mapctl_options *options, mapctl_error *error);
+/* One cluster for each core, at the least cost: cluster i belongs on core i. */
+mapctl_parts *mapctl_partition_onto(const mapctl_graph *graph, const mapctl_machine *machine,
+                                    const mapctl_options *options, mapctl_error *error);
 const int32_t *mapctl_parts_clusters(const mapctl_parts *parts); /* of each vertex */
 double mapctl_parts_cut(const mapctl_parts *parts);
+double mapctl_parts_cost(const mapctl_parts *parts); /* on the machine; without one, the cut */
 
 /* Scores mappings that lie one after another in `cores`, each like mapctl_mapping_cores(). */
 mapctl_scores *mapctl_score(const mapctl_graph *graph, const mapctl_machine *machine,

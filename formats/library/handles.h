@@ -44,6 +44,7 @@ struct mapctl_mapping {
 struct mapctl_parts {
     struct partition partition;
     struct partition_metrics metrics;
+    struct amount cost; /* on the machine; without one, the cut */
 };
 
 struct mapctl_scores {

@@ -78,6 +78,31 @@ static void test_costs_and_cuts_equal_a_recount(void **state) {
     mapctl_options_free(options);
 }
 
+static void test_a_partition_onto_a_ring_of_hosts_costs_its_hops(void **state) {
+    (void)state;
+    struct matrix m;
+    fill(&m);
+    mapctl_options *options = mapctl_options_new();
+    assert_int_equal(mapctl_options_set(options, "network", "torus:6", NULL), 0);
+    assert_int_equal(mapctl_options_set(options, "distances", "host=1", NULL), 0);
+    mapctl_machine *machine = mapctl_machine_from_hierarchy("6:1", options, NULL);
+    mapctl_graph *graph = graph_of(&m, false, NULL);
+    mapctl_parts *parts = mapctl_partition_onto(graph, machine, options, NULL);
+    const int32_t *part = mapctl_parts_clusters(parts);
+    int64_t cost = 0;
+    for (int32_t a = 0; a < RANKS; a++)
+        for (int32_t b = 0; b < a; b++) {
+            const int32_t apart = abs(part[a] - part[b]);
+            cost += m.cell[a][b] * (apart < 3 ? apart : 6 - apart);
+        }
+    assert_true(cost > mapctl_parts_cut(parts));
+    assert_int_equal(mapctl_parts_cost(parts), cost);
+    mapctl_parts_free(parts);
+    mapctl_graph_free(graph);
+    mapctl_machine_free(machine);
+    mapctl_options_free(options);
+}
+
 struct callers {
     const mapctl_graph *graph;
     const mapctl_machine *machine;
@@ -202,6 +227,7 @@ static void test_wrong_calls_are_errors(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_costs_and_cuts_equal_a_recount),
+        cmocka_unit_test(test_a_partition_onto_a_ring_of_hosts_costs_its_hops),
         cmocka_unit_test(test_threads_share_a_graph_and_a_machine),
         cmocka_unit_test(test_hosts_and_cpus_from_hwloc),
         cmocka_unit_test(test_bad_arrays_are_refused),
