@@ -13,7 +13,6 @@
 #include "cli/options/machine.h"
 #include "cli/options/search.h"
 #include "core/base/memory.h"
-#include "core/score/gain.h"
 #include "formats/mesh/mesh.h"
 #include "formats/partition/summary.h"
 
@@ -46,7 +45,6 @@ struct job {
     int32_t *first_cut;
     struct kmeans_device *device;
     mapctl_parts *parts;
-    struct amount cost; /* on the machine, if there is one */
     int32_t *node_part; /* of a mesh */
     struct partition_output output;
 };
@@ -90,34 +88,8 @@ static int ask_metis(struct job *job, struct error *err) {
     return job->first_cut ? metis_bisect(problem, job->first_cut, err) : error_memory(err);
 }
 
-/* The search sees the machine's tree, in which all hosts of a torus are equally far apart. So the
- * clusters are then mapped as ranks, and take the numbers of their cores. */
-static int place_on_network(struct job *job, mapctl_options *options, struct error *err) {
-    const struct partition_problem *problem = &job->request.problem;
-    if (problem->from || problem->fixed || problem->share) {
-        note(&job->call->notes,
-             "the clusters keep their numbers, so the network's hops do not count");
-        return 0;
-    }
-    int32_t *part = job->parts->partition.part;
-    mapctl_graph quotient = {0};
-    if (graph_quotient(&job->graph, part, problem->parts, &quotient.input.graph, err) < 0)
-        return -1;
-    options->objective = OBJECTIVE_COST;
-    options->objective_given = true;
-    mapctl_error error;
-    mapctl_mapping *mapping = mapctl_map(&quotient, &job->request.machine, options, &error);
-    graph_free(&quotient.input.graph);
-    if (!mapping) return error_import(&error, err);
-    for (int32_t v = 0; v < job->graph.n; v++) part[v] = mapctl_mapping_cores(mapping)[part[v]];
-    mapctl_mapping_free(mapping);
-    partition_metrics_free(&job->parts->metrics);
-    return partition_measure(&job->graph, part, problem->parts, NULL, &job->parts->metrics, err);
-}
-
 static int solve(struct job *job, struct error *err) {
     struct cluster_request *request = &job->request;
-    const struct machine *machine = request->problem.tree ? &request->machine.machine : NULL;
     request->problem.rows = &job->input.entries;
     request->problem.device = job->device;
     if (request->method->takes_first_cut && ask_metis(job, err) < 0) return -1;
@@ -126,15 +98,13 @@ static int solve(struct job *job, struct error *err) {
     options.method = request->method;
     options.partition = request->problem;
     mapctl_error error;
-    job->parts = mapctl_partition(&(mapctl_graph){.input.graph = job->graph},
-                                  request->problem.parts, &options, &error);
-    int rc = job->parts ? 0 : error_import(&error, err);
-    if (rc == 0 && machine && machine_goes_by_time(machine))
-        rc = place_on_network(job, &options, err);
+    const mapctl_graph graph = {.input.graph = job->graph};
+    if (request->problem.tree)
+        job->parts = mapctl_partition_onto(&graph, &request->machine, &options, &error);
+    else
+        job->parts = mapctl_partition(&graph, request->problem.parts, &options, &error);
     search_end(&progress);
-    if (rc == 0 && machine)
-        job->cost = machine_cost(machine, &job->graph, job->parts->partition.part);
-    return rc;
+    return job->parts ? 0 : error_import(&error, err);
 }
 
 static int write_result(FILE *out, const void *context, struct error *err) {
@@ -163,7 +133,7 @@ static int write_outputs(void *context, struct error *err) {
         (struct partition_output){.problem = &job->request.problem,
                                   .partition = &job->parts->partition,
                                   .metrics = &job->parts->metrics,
-                                  .cost = job->request.problem.tree ? &job->cost : NULL,
+                                  .cost = job->request.problem.tree ? &job->parts->cost : NULL,
                                   .labels = job->input.labels,
                                   .keep_cut_edges = call_has(call, "keep-inter-cluster-edges"),
                                   .notes = &call->notes};
@@ -200,7 +170,7 @@ static void summarise(const struct job *job) {
     else
         say(call, "clusters: %d, of %d to %d rows; the matrix is no graph, so it has no cut",
             job->parts->metrics.parts, job->parts->metrics.smallest, job->parts->metrics.largest);
-    if (job->output.cost) say(call, "cost on the machine: %s", amount_text(job->cost).text);
+    if (job->output.cost) say(call, "cost on the machine: %s", amount_text(job->parts->cost).text);
     const int32_t moved = partition_moved(job->output.problem, partition->part);
     if (job->output.problem->from)
         say(call, "moved: %d vertices (%.1f%%)", moved, 100.0 * moved / job->graph.n);
