@@ -25,12 +25,11 @@ static const char *name_at(const struct choosing *choosing, int32_t index) {
     return machine_is_named(from) ? from->hosts[index].name : NULL;
 }
 
-/* The described host that the index-th one is to be like; NULL if there is none. */
-static const struct host *model_at(const struct choosing *choosing, int32_t index) {
+/* The index of the described host that the index-th one is to be like; -1 if there is none. */
+static int32_t model_at(const struct choosing *choosing, int32_t index) {
     const struct machine *from = &choosing->choice->from->machine;
-    if (!machine_is_named(from)) return &from->hosts[index % from->host_count];
-    const int32_t found = names_match(&from->names, name_at(choosing, index));
-    return found < 0 ? NULL : &from->hosts[found];
+    if (!machine_is_named(from)) return index % from->host_count;
+    return names_match(&from->names, name_at(choosing, index));
 }
 
 static int check_hosts(const struct choosing *choosing, struct error *err) {
@@ -51,7 +50,7 @@ static int check_hosts(const struct choosing *choosing, struct error *err) {
         return error_set(err, "ask for fewer, or describe more",
                          "%d hosts are asked for, but the cluster has %d", count, from->host_count);
     for (int32_t h = 0; h < count; h++)
-        if (!model_at(choosing, h))
+        if (model_at(choosing, h) < 0)
             return error_set(err, "add it to the description, or choose others with --hosts",
                              "host '%s'%s is not in the cluster description", name_at(choosing, h),
                              choice->wanted.by_default ? " of the allocation" : "");
@@ -67,8 +66,8 @@ static enum cpu_unit find_unit(const struct choosing *choosing) {
     for (int32_t h = 0; h < (alike ? choice->job->hosts.count : choosing->count); h++) {
         const struct grant grant =
             alike ? choice->job->grants[h] : allocation_grant(choice->job, name_at(choosing, h));
-        const enum cpu_unit own =
-            grant_unit(&from->kinds[model_at(choosing, h)->kind], grant, choice->keep_free);
+        const enum cpu_unit own = grant_unit(&from->kinds[from->hosts[model_at(choosing, h)].kind],
+                                             grant, choice->keep_free);
         if (own > unit) unit = own;
     }
     return unit;
@@ -113,7 +112,7 @@ static void add_kind(struct choosing *choosing, const struct host_kind *describe
 
 static int add_host(struct choosing *choosing, int32_t index, struct error *err) {
     const struct choice *choice = choosing->choice;
-    struct host host = *model_at(choosing, index);
+    struct host host = choice->from->machine.hosts[model_at(choosing, index)];
     host.name = name_at(choosing, index);
     const struct grant grant = allocation_grant(choice->job, host.name);
     if (grant.tasks) host.max_ranks = grant.tasks;

@@ -262,7 +262,7 @@ static void draw_job(struct rng *rng, struct job *job) {
 static void test_random_needs(void **state) {
     (void)state;
     int placed = 0, sharing = 0;
-    size_t strategies = 1;
+    size_t strategies = 2;
     while (strategy_at(strategies)) strategies++;
     for (int trial = 0; trial < TRIALS; trial++) {
         struct rng rng = rng_stream(11, trial);

@@ -62,15 +62,22 @@ int guide_by_runs(const struct guidance *guidance, int32_t *wanted, struct error
 }
 
 /* The job as vertices of one size: a rank is as many pieces as its cores hold the common divisor of
- * all ranks' cores.  */
+ * all ranks' cores. */
 struct pieces {
     const struct packing *packing;
     int32_t unit;
     int64_t count;
 };
 
-static int32_t common_divisor(int32_t a, int32_t b) {
-    return b ? common_divisor(b, a % b) : a;
+static int32_t common_divisor(const struct packing *packing) {
+    int32_t divisor = 0;
+    for (int32_t v = 0; v < packing->ranks; v++)
+        for (int32_t other = packing->demands[v].cores; other;) {
+            const int32_t rest = divisor % other;
+            divisor = other;
+            other = rest;
+        }
+    return divisor ? divisor : 1;
 }
 
 static int32_t pieces_of(const struct pieces *pieces, int32_t rank) {
@@ -160,9 +167,7 @@ int guide_by_cores(const struct guidance *guidance, int32_t *wanted, int32_t *an
     const struct packing *packing = guidance->packing;
     const struct machine *machine = packing->machine;
     const struct graph *graph = guidance->problem->graph;
-    struct pieces pieces = {packing, packing->demands[0].cores, 0};
-    for (int32_t v = 0; v < packing->ranks; v++)
-        pieces.unit = common_divisor(packing->demands[v].cores, pieces.unit);
+    struct pieces pieces = {packing, common_divisor(packing), 0};
     for (int32_t v = 0; v < packing->ranks; v++) pieces.count += pieces_of(&pieces, v);
     int32_t *core = pieces.count <= MAX_VERTICES ? array_new(pieces.count, sizeof *core) : NULL;
     if (!core) return error_memory(err);
