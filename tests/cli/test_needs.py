@@ -108,6 +108,21 @@ class Needs(MapCase):
         self.assertEqual((counts[table[0].gpu], table[7].gpu), (1, None))
         self.assertEqual([counts[row.gpu] for row in table[1:7]], [2] * 6)
 
+    def test_no_host_has_an_idle_gpu_while_another_shares(self):
+        options = "--topology", GPU_NODE, "--hosts", "a,b,c", "--gpus", "--need", "0:cores=3,host=c"
+        counts = Counter((row.host, row.gpu) for row in self.table(grid(4), *options))
+        self.assertEqual(sorted(counts.values()), [1] * 8 + [2] * 4)
+
+    def test_on_a_torus(self):
+        machine = "--hierarchy", 4, "--network", "torus:5x4"
+        done = self.map(grid(8), *machine, "--need", "9:host=+n7,cores=2", "--need", "63:alone")
+        table = read_table(done.stdout)
+        self.assert_apart(table)
+        self.assertEqual(
+            (table[9].host, [row.host for row in table].count(table[63].host)), ("+n7", 1)
+        )
+        self.assertLess(*printed_costs(done))
+
     def test_ranks_keep_their_own_cores_while_others_share(self):
         table = self.table(path(9), "--hierarchy=2:3", "--oversubscribe", "--need=0:cores=2")
         sharing = groups((row.host, *row.cores) for row in table)

@@ -119,21 +119,23 @@ static void count_rank(const struct job *job, const struct placement *placement,
         users->load[host->order][cpus.items[0]] += job->graph.load[v];
 }
 
-static bool is_near(const struct gpu *gpu, int32_t core) {
-    return core >= gpu->first_core && core < gpu->first_core + gpu->core_count;
+static bool is_near(const struct gpu *gpu, struct id_list cores) {
+    for (const int32_t *core = cores.items; core < cores.items + cores.count; core++)
+        if (*core >= gpu->first_core && *core < gpu->first_core + gpu->core_count) return true;
+    return false;
 }
 
 static void check_gpus(const struct job *job, const struct placement *placement, int32_t v,
                        const int32_t *users) {
     const struct host_kind *kind = placement_kind(placement, v);
-    const int32_t core = placement_cores(placement, v).items[0];
+    const struct id_list cores = placement_cores(placement, v);
     const struct id_list gpus = placement_gpus(placement, v);
     for (const int32_t *own = gpus.items; own < gpus.items + gpus.count; own++) {
         if (job->need[v][NEED_GPUS] != UNSET) assert_int_equal(users[*own], 1);
         for (int32_t g = 0; g < kind->gpu_count; g++) {
             if (users[g]) continue;
             assert_int_equal(users[*own], 1);
-            assert_true(is_near(&kind->gpus[*own], core) || !is_near(&kind->gpus[g], core));
+            assert_true(is_near(&kind->gpus[*own], cores) || !is_near(&kind->gpus[g], cores));
         }
     }
 }

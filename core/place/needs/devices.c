@@ -1,6 +1,8 @@
 /* Deals one host's GPUs to ranks that have their cores: first to those that need their own, and
  * what is left evenly to those that share. Near pairs are made first and then ever farther ones, so
  * no rank gets a far GPU while a near one is idle. */
+#include <limits.h>
+
 #include "core/base/memory.h"
 #include "core/place/needs/layout.h"
 
@@ -27,15 +29,28 @@ static int32_t *gpus_of(const struct dealing *dealing, int32_t rank) {
            dealing->packing->demands[rank].cores;
 }
 
+/* 0 if all the rank's cores are near the GPU, 1 if some are, and more the farther the nearest is.
+ */
+static int rank_remoteness(const struct dealing *dealing, int32_t gpu, int32_t rank) {
+    const int32_t *cores = dealing->layout->numbers + dealing->layout->bindings[rank].cores;
+    int nearest = INT_MAX, farthest = 0;
+    for (int32_t i = 0; i < dealing->packing->demands[rank].cores; i++) {
+        const int own = gpu_remoteness(dealing->kind, gpu, cores[i]);
+        if (own < nearest) nearest = own;
+        if (own > farthest) farthest = own;
+    }
+    return farthest ? 1 + nearest : 0;
+}
+
 /* Of the GPUs within reach that take another user: the least used, then the one that is near the
  * fewest cores, as other ranks have the most use for the others. */
-static int32_t find_gpu(const struct dealing *dealing, int32_t core, int reach) {
+static int32_t find_gpu(const struct dealing *dealing, int32_t rank, int reach) {
     const struct gpu *gpus = dealing->kind->gpus;
     const int32_t *users = dealing->users;
     int32_t best = NONE;
     for (int32_t g = 0; g < dealing->kind->gpu_count; g++) {
         if (users[g] >= dealing->each + (dealing->more > 0)) continue;
-        if (gpu_remoteness(dealing->kind, g, core) > reach) continue;
+        if (rank_remoteness(dealing, g, rank) > reach) continue;
         if (best == NONE || users[g] < users[best] ||
             (users[g] == users[best] && gpus[g].core_count < gpus[best].core_count))
             best = g;
@@ -47,11 +62,10 @@ static void deal_within(struct dealing *dealing, bool sharers, int reach) {
     for (int32_t i = 0; i < dealing->count; i++) {
         const int32_t rank = dealing->ranks[i];
         const struct demand *demand = &dealing->packing->demands[rank];
-        const int32_t core = dealing->layout->numbers[dealing->layout->bindings[rank].cores];
         int32_t *gpus = gpus_of(dealing, rank);
         for (int32_t k = 0; k < demand->gpus && demand->shares_gpu == sharers; k++) {
             if (gpus[k] != NONE) continue;
-            if ((gpus[k] = find_gpu(dealing, core, reach)) == NONE) break;
+            if ((gpus[k] = find_gpu(dealing, rank, reach)) == NONE) break;
             dealing->more -= dealing->users[gpus[k]]++ == dealing->each;
         }
     }
@@ -66,7 +80,7 @@ void layout_deal_gpus(const struct packing *packing, const int32_t *ranks, int32
     for (int32_t i = 0; i < count; i++)
         for (int32_t k = 0; k < packing->demands[ranks[i]].gpus; k++)
             gpus_of(&dealing, ranks[i])[k] = NONE;
-    const int farthest = kind->tree.depth + 1;
+    const int farthest = kind->tree.depth + 2;
     for (int reach = 0; reach <= farthest && usage->gpus; reach++)
         deal_within(&dealing, false, reach);
     if (usage->gpu_sharers) {
