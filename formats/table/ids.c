@@ -5,6 +5,7 @@
 
 #include "core/base/limits.h"
 #include "core/base/memory.h"
+#include "formats/graph/weights.h"
 #include "formats/table/cells.h"
 
 static int take_label(struct ids *ids, struct span label, int32_t *vertex, struct error *err) {
@@ -20,9 +21,9 @@ static struct span decimal(char digits[static 24], int64_t id) {
 /* Ranks count from 0, so a list that has the id 0 holds ranks, and one of them is wrong. */
 static int check_large(const struct ids *ids, const struct lines *in, struct error *err) {
     if (!ids->labels.count || (ids->may_be_labels && !ids->has_zero)) return 0;
-    return error_at(err, in->path, ids->large_line, "--relabel numbers the ids that occur",
-                    "the id %s is past the limit of %d vertices", ids->labels.text[0],
-                    MAX_VERTICES);
+    return error_at(
+        err, in->path, ids->large_line, "--relabel numbers the ids that occur; " PAST_LIMITS_HINT,
+        "the id %s is past the limit of %d vertices", ids->labels.text[0], MAX_VERTICES);
 }
 
 /* Until the end shows whether it is a label, it is entered above all ranks. */
