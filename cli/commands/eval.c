@@ -9,6 +9,7 @@
 #include "cli/options/plan.h"
 #include "cli/options/search.h"
 #include "core/base/memory.h"
+#include "formats/array/npy.h"
 #include "formats/launcher/mapping.h"
 #include "formats/partition/parts.h"
 #include "formats/partition/summary.h"
@@ -132,8 +133,10 @@ static int score_mappings(struct evaluation *eval, struct error *err) {
     int32_t *cores = NULL;
     struct lines *files = array_new(given, sizeof *files);
     int rc = files ? 0 : error_memory(err);
-    for (int i = 0; i < given && rc == 0; i++)
+    for (int i = 0; i < given && rc == 0; i++) {
         rc = lines_open(&files[i], call_nth(call, "mapping", i), err);
+        if (rc == 0) rc = npy_as_lines(&files[i], eval->graph.input.graph.n, err);
+    }
     if (rc == 0)
         rc = call_recall(call, files, given, &eval->machine.machine, &options.constraints, err);
     if (rc == 0)

@@ -1,6 +1,7 @@
 """Arrays as input: NumPy's edge_index, SciPy's sparse matrices, and mapctl's own exports."""
 
 import gzip
+import json
 import subprocess
 import zipfile
 
@@ -137,6 +138,11 @@ class Exports(Reading):
         self.assertEqual(*arrays)
         scores = [self.mapctl("eval", "g", "--parts", f).stdout for f in ("parts", "parts.npy")]
         self.assertEqual(*scores)
+        machine = "--hierarchy", 4, "--oversubscribe", "--format", "json"
+        scores = [
+            self.mapctl("eval", "g", "--mapping", f, *machine) for f in ("parts", "parts.npy")
+        ]
+        self.assertEqual(*[json.loads(done.stdout)["cost"] for done in scores])
         for content, saying in (vector([0] * 35), "35 vertices"), (vector([0] * 37), "up to 36"):
             self.refused("eval", "g", "--parts", self.write("a.npy", content), saying=saying)
 
