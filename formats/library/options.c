@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/base/memory.h"
+#include "formats/launcher/need_text.h"
 #include "formats/library/handles.h"
 
 enum { DEFAULT_IMBALANCE = 3 };
@@ -62,7 +63,7 @@ static const char *choose_input_format(mapctl_options *options, size_t index) {
     return options->reading.format ? options->reading.format->name : NULL;
 }
 
-enum kind { KIND_CHOICE, KIND_SWITCH, KIND_INT32, KIND_UINT64, KIND_REAL, KIND_TEXT };
+enum kind { KIND_CHOICE, KIND_SWITCH, KIND_INT32, KIND_UINT64, KIND_REAL, KIND_TEXT, KIND_NEED };
 
 #define FIELD(name) offsetof(mapctl_options, name)
 
@@ -102,6 +103,7 @@ static const struct setting {
      .max = MAX_VERTICES},
     {"oversubscribe", KIND_SWITCH, .field = FIELD(constraints.oversubscribe)},
     {"keep-hosts", KIND_SWITCH, .field = FIELD(constraints.keep_hosts)},
+    {"need", KIND_NEED, .field = FIELD(constraints.needs)},
 
     {"imbalance", KIND_REAL, FIELD(partition.imbalance), .max = 1e9},
     {"connected", KIND_SWITCH, .field = FIELD(partition.connected)},
@@ -130,6 +132,7 @@ void mapctl_options_free(mapctl_options *options) {
         options->texts = text->next;
         free(text);
     }
+    if (options) needs_free(&options->constraints.needs);
     free(options);
 }
 
@@ -181,6 +184,14 @@ static int set_text(mapctl_options *options, const char **field, const char *val
     return 0;
 }
 
+static int add_needs(struct needs *needs, const char *value, struct error *err) {
+    const size_t before = needs->count;
+    if (needs_parse(span_of(value), needs, err) == 0) return 0;
+    needs->count = before;
+    error_blame_call(err);
+    return -1;
+}
+
 static int set(mapctl_options *options, const char *name, const char *value, struct error *err) {
     const struct setting *setting = settings, *end = settings + COUNT_OF(settings);
     while (setting < end && strcmp(setting->name, name) != 0) setting++;
@@ -190,6 +201,8 @@ static int set(mapctl_options *options, const char *name, const char *value, str
     switch (setting->kind) {
     case KIND_TEXT:
         return set_text(options, field, value, err);
+    case KIND_NEED:
+        return add_needs(field, value, err);
     case KIND_CHOICE:
         valid = set_choice(options, setting->choose, value);
         break;

@@ -194,6 +194,24 @@ static void test_bad_arrays_are_refused(void **state) {
     assert_null(mapctl_graph_from_sends(0, 0, NULL, NULL, NULL, NULL));
 }
 
+static void test_needs_add_up(void **state) {
+    (void)state;
+    mapctl_options *options = mapctl_options_new();
+    assert_int_equal(mapctl_options_set(options, "need", "1:cores=3", NULL), 0);
+    assert_int_equal(mapctl_options_set(options, "need", "0:cores=2,gpus=x", NULL), -1);
+    assert_int_equal(mapctl_options_set(options, "need", "0:host=+n1", NULL), 0);
+    mapctl_machine *machine = mapctl_machine_from_hierarchy("2:4", NULL, NULL);
+    mapctl_graph *graph = mapctl_graph_from_sends(2, 0, NULL, NULL, NULL, NULL);
+    mapctl_mapping *mapping = mapctl_map(graph, machine, options, NULL);
+    mapctl_options_free(options);
+    assert_string_equal(mapctl_mapping_host(mapping, 0), "+n1");
+    assert_int_equal(mapctl_mapping_cpus(mapping, 0, NULL, 0), 1);
+    assert_int_equal(mapctl_mapping_cpus(mapping, 1, NULL, 0), 3);
+    mapctl_mapping_free(mapping);
+    mapctl_graph_free(graph);
+    mapctl_machine_free(machine);
+}
+
 static void test_wrong_calls_are_errors(void **state) {
     (void)state;
     mapctl_error error;
@@ -231,6 +249,7 @@ int main(void) {
         cmocka_unit_test(test_threads_share_a_graph_and_a_machine),
         cmocka_unit_test(test_hosts_and_cpus_from_hwloc),
         cmocka_unit_test(test_bad_arrays_are_refused),
+        cmocka_unit_test(test_needs_add_up),
         cmocka_unit_test(test_wrong_calls_are_errors),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
