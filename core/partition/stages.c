@@ -16,6 +16,10 @@ enum {
     RETRIES = 4, /* each with twice the work, while no partition keeps the constraints */
     /* The volume has wide plateaus, across which borders take long to wander. */
     VOLUME_SWEEPS = 3,
+    /* With more parts, most vertices lie on a border and every sweep visits them, so they get fewer
+     * sweeps: half for eight times the parts. */
+    MANY_PARTS = 3000,
+    FEWEST_SWEEPS = 5,
 };
 
 static const struct stage {
@@ -36,6 +40,10 @@ bool run_stage(struct stages *stages, enum effort effort, int growth) {
         /* Nets shrink more slowly than graphs do, so coarse levels are dearer. */
         stage.branching /= 2;
         stage.sweeps *= VOLUME_SWEEPS;
+    }
+    if (problem->parts > MANY_PARTS) {
+        const double fewer = stage.sweeps * cbrt((double)MANY_PARTS / problem->parts);
+        stage.sweeps = (int)fmax(FEWEST_SWEEPS, fewer);
     }
     const struct cut_request request = {
         .work = (double)growth * stage.passes * stage.sweeps * fmax(1, SMALL / (OVERHEAD + size)),

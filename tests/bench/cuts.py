@@ -23,7 +23,8 @@ MESHES = Path("/usr/share/doc/libmetis-dev/examples/graphs")
 KS = (2, 8, 64, 1024)
 KAFFPA = shutil.which("kaffpa", path=os.environ.get("MAPCTL_TOOLS", "") + "/tools/bin")
 KAFFPA = KAFFPA or shutil.which("kaffpa")
-KAFFPA_CASES = {("4elt", 2), ("4elt", 8), ("4elt", 64), ("copter2", 2), ("copter2", 8)}
+# The slow searches run on these only. 4elt is METIS's, not that of Walshaw's archive.
+STRONG_CASES = {("4elt", 2), ("4elt", 8), ("4elt", 64), ("copter2", 2), ("copter2", 8)}
 
 
 def geometric(n, rng):
@@ -88,9 +89,12 @@ def run(words):
 def commands(mapctl, path, k, out):
     ours = [mapctl, "partition", path, "-q", "-k", k, "--format", "parts", "-o", out]
     tools = {"gpmetis": ["gpmetis", path, k]}
-    tools |= {effort: [*ours, "--effort", effort] for effort in ("fast", "default", "strong")}
+    tools |= {effort: [*ours, "--effort", effort] for effort in ("fast", "default")}
     tools["default, imbalance 0"] = [*ours, "--imbalance", 0]
-    for mode in ("eco", "strong") if KAFFPA and (path.stem, k) in KAFFPA_CASES else ():
+    if (path.stem, k) not in STRONG_CASES:
+        return tools
+    tools["strong"] = [*ours, "--effort", "strong"]
+    for mode in ("eco", "strong") if KAFFPA else ():
         options = [f"--k={k}", f"--preconfiguration={mode}", f"--output_filename={out}"]
         tools[f"kaffpa {mode}"] = [KAFFPA, path, *options]
     return tools
@@ -153,8 +157,8 @@ def main():
                     cells = (f"{cut} in {s:.2f} s" for cut, s, _ in cases[-1].values())
                     print(f"- {path.stem}, k = {k}:", ", ".join(cells), flush=True)
     table("All graphs", cases)
-    if KAFFPA:
-        table("The cases that kaffpa ran", [case for case in cases if "kaffpa eco" in case])
+    if few := [case for case in cases if "strong" in case]:
+        table("The cases of the slow searches", few)
 
 
 if __name__ == "__main__":

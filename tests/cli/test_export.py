@@ -101,10 +101,11 @@ class Contents(ExportCase):
                 inside = [i for i, (u, v, _) in enumerate(arcs) if u in nodes and v in nodes]
                 self.assertEqual(sorted(ids), inside)
 
-    def test_the_example_of_the_manual(self):
+    def test_the_examples_of_the_manual(self):
         page = (ROOT / "man/mapctl-partition.1").read_text().splitlines()
-        (command,) = (line for line in page if line.startswith("mapctl "))
-        self.execute("sh", "-c", command.replace("mapctl ", '"$0" '), MAPCTL)
+        for command in (line for line in page if line.startswith("mapctl ")):
+            self.execute("sh", "-c", command.replace("mapctl ", '"$0" '), MAPCTL)
+        self.assertEqual(len(set((self.folder / "new.parts").read_text().split())), 64)
         self.assertEqual(len(list(self.folder.glob("clusters/*.halo_nodes.txt"))), 8)
 
     @needs_numpy
