@@ -166,6 +166,20 @@ static int pick_program(const struct call *call, int64_t rank, int64_t ranks,
     return 0;
 }
 
+/* A script under torchrun takes the device LOCAL_RANK, which must then exist and be its own. */
+static int point_local_rank(const struct call *call, const struct task *task,
+                            const struct rank_gpus *gpus, struct error *err) {
+    if (!task->by_torchrun || !gpus->shown) return 0;
+    const int32_t devices = gpus->shown == gpus->own.count ? 1 : gpus->shown;
+    if (task->local_rank < devices) return 0;
+    if (task->local_rank == devices)
+        note(&call->notes, "LOCAL_RANK is set to each rank's device, so it repeats on a host%s",
+             gpus->peers.count ? "" : "; --visible-gpus host keeps it, and shows the peers");
+    char number[24];
+    snprintf(number, sizeof number, "%" PRId64, task->local_rank % devices);
+    return setenv("LOCAL_RANK", number, true) < 0 ? error_memory(err) : 0;
+}
+
 static int run_exec(const struct call *call, struct error *err) {
     if (!call_has(call, "mapping"))
         return error_usage(err, "write one with 'mapctl map GRAPH -o FILE'",
@@ -174,8 +188,7 @@ static int run_exec(const struct call *call, struct error *err) {
     if (task_find(call_text(call, "rank-variable"), &task, err) < 0) return -1;
     const enum view view = (enum view)call_choice(call, "visible-gpus");
     const bool any_host = call_has(call, "any-host");
-    struct rank_binding binding = {.with_peers =
-                                       view == VIEW_AUTO ? task.by_torchrun : view == VIEW_HOST};
+    struct rank_binding binding = {.with_peers = view == VIEW_HOST};
     int rc = read_binding(call_text(call, "mapping"), &task, &binding, err);
     struct job_parts parts = {0};
     char **program = call->program;
@@ -183,6 +196,7 @@ static int run_exec(const struct call *call, struct error *err) {
         rc = pick_program(call, task.rank, binding.rows, &parts, &program, err);
     if (rc == 0 && !any_host) rc = task_check_host(&task, binding.host, err);
     if (rc == 0) rc = rank_gpus_show(&binding.gpus, &task, any_host, err);
+    if (rc == 0 && view != VIEW_OWN) rc = point_local_rank(call, &task, &binding.gpus, err);
     if (rc == 0) warn_of_crowding(call, &task, &binding);
     if (rc == 0) rc = bind_cpus(&task, &binding, err);
     if (rc == 0) rc = openmp_set(&task, program[0], binding.cores.count, &binding.cpus, err);

@@ -124,6 +124,8 @@ static void write_exec(const struct writing *writing, const char *more) {
     if (call_has(call, "any-host")) fputs(" --any-host", writing->out);
     if (call_has(call, "visible-gpus"))
         fprintf(writing->out, " --visible-gpus %s", call_text(call, "visible-gpus"));
+    else if (writing->job->launcher->kind == LAUNCHER_TORCHRUN)
+        fputs(" --visible-gpus host", writing->out);
     fprintf(writing->out, "%s --", more);
 }
 

@@ -80,8 +80,8 @@ static int refuse(const struct gpu_grant *grant, const struct gpu *gpu, const st
 /* Moves the rank's own GPUs to where its program looks. A script under torchrun takes device
  * LOCAL_RANK, modulo their count if ranks share them. Any other program takes device 0. */
 static void arrange(const struct rank_gpus *gpus, const struct task *task, struct gpu_list *shown) {
-    if (shown->count < 2) return;
     const int32_t own = gpus->own.count;
+    if (shown->count <= own) return;
     const int64_t first = task->by_torchrun ? task->local_rank % shown->count * own : 0;
     for (int32_t g = 0; g < own; g++) {
         int32_t from = 0;
@@ -92,7 +92,7 @@ static void arrange(const struct rank_gpus *gpus, const struct task *task, struc
     }
 }
 
-int rank_gpus_show(const struct rank_gpus *gpus, const struct task *task, bool any_host,
+int rank_gpus_show(struct rank_gpus *gpus, const struct task *task, bool any_host,
                    struct error *err) {
     if (!gpus->own.count) return 0;
     const enum gpu_vendor vendor = gpus->own.items[0].vendor;
@@ -109,6 +109,7 @@ int rank_gpus_show(const struct rank_gpus *gpus, const struct task *task, bool a
         if (find_granted(&grant, gpu, gpus->identified, any_host))
             shown.items[shown.count++] = *gpu;
     arrange(gpus, task, &shown);
+    gpus->shown = shown.count;
 
     char names[MAX_GPUS * GPU_ID_BYTES + 1], *end = names;
     bool counted = false;

@@ -19,6 +19,7 @@ struct rank_gpus {
     struct gpu_list own;
     struct gpu_list peers; /* of all the host's ranks, in their order; empty to hide them */
     bool identified;       /* the numbers are the host's, and not those that the job sees */
+    int32_t shown;         /* set by rank_gpus_show(): how many the rank sees */
 };
 
 /* By the lines of formats/launcher/identities.h. */
@@ -26,7 +27,7 @@ void rank_gpus_identify(struct rank_gpus *gpus, struct span identities, const ch
 
 /* Sets the vendor's variables. Fails if a GPU is not among those that this process was granted.
  * With `any_host`, a number serves where an identity is not found. */
-int rank_gpus_show(const struct rank_gpus *gpus, const struct task *task, bool any_host,
+int rank_gpus_show(struct rank_gpus *gpus, const struct task *task, bool any_host,
                    struct error *err);
 
 #endif

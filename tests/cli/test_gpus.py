@@ -298,19 +298,26 @@ class Showing(GpuCase):
         for gpus in ((3, 0, 2), (1, 1, 2, 2)):
             self.typed(*(f"nvidia:{gpu}" for gpu in gpus))
             for rank, gpu in enumerate(gpus):
-                seen = self.environment(f"RANK={rank} LOCAL_RANK={rank}")
+                env = f"RANK={rank} LOCAL_RANK={rank}"
+                seen = self.environment(env, "--visible-gpus", "host")
                 shown = [int(name) for name in seen[SELECTORS[0]].split(",")]
                 self.assertEqual(sorted(shown), sorted(set(gpus)))
-                self.assertEqual(shown[int(seen["LOCAL_RANK"]) % len(shown)], gpu)
+                self.assertEqual(seen["LOCAL_RANK"], str(rank % len(shown)))
+                self.assertEqual(shown[int(seen["LOCAL_RANK"])], gpu)
+                # A script of 0.1.0 takes device 0.
+                for view, local_rank in (("auto", 0), ("own", rank)):
+                    seen = self.environment(env, "--visible-gpus", view)
+                    self.assertEqual(seen[SELECTORS[0]], str(gpu))
+                    self.assertEqual(seen["LOCAL_RANK"], str(local_rank))
 
     def test_peers_are_those_of_the_host(self):
         self.write("job.map", f"0 b 0 0 amd:1\n1 a 0 {CPU} amd:5\n2 a 0 {CPU} amd:4\n")
         for env, view, expected in (
             ("PMI_RANK=2", "auto", "4"),
             ("PMI_RANK=2", "host", "4,5"),
-            ("RANK=2 LOCAL_RANK=1", "auto", "5,4"),
+            ("RANK=2 LOCAL_RANK=1", "host", "5,4"),
             ("RANK=2 LOCAL_RANK=1", "own", "4"),
-            ("RANK=2 LOCAL_RANK=1 ROCR_VISIBLE_DEVICES=4", "auto", "4"),
+            ("RANK=2 LOCAL_RANK=1 ROCR_VISIBLE_DEVICES=4", "host", "4"),
         ):
             seen = self.environment(f"{env} SLURMD_NODENAME=a", "--visible-gpus", view)
             self.assertEqual(seen[SELECTORS[1]], expected)

@@ -29,7 +29,7 @@ REPORT = """import json, os
 def report(**more):
     names = os.environ.get("CUDA_VISIBLE_DEVICES", "").split(",")
     row = dict(rank=int(os.environ["RANK"]), host=os.environ.get("SLURMD_NODENAME"), gpus=names)
-    row |= dict(device=names[int(os.environ["LOCAL_RANK"]) % len(names)])
+    row |= dict(device=names[int(os.environ["LOCAL_RANK"])])
     row |= dict(cpus=sorted(os.sched_getaffinity(0)))
     os.write(1, (json.dumps(row | more) + "\\n").encode())
 """
