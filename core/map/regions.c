@@ -5,6 +5,7 @@
 
 #include <math.h>
 
+#include "core/base/invariant.h"
 #include "core/base/memory.h"
 #include "core/base/parallel.h"
 #include "core/base/rng.h"
@@ -19,6 +20,8 @@ enum { NO_REGION = -1 };
 
 /* Of the passes. New cuts find other layouts, and the rest refine those that are there. */
 #define ANEW_SHARE 0.5
+/* Of the rounds: when so many in a row gain nothing, the rest seldom do. */
+#define IDLE_SHARE 0.25
 
 struct round {
     const struct cut_graph *graph;
@@ -115,14 +118,21 @@ bool refine_regions(const struct cut_graph *graph, const struct bounds *bounds,
                           .of_vertex = array_new(graph->n, sizeof *round.of_vertex)};
     struct rng rng = {request.seed};
     bool ok = round.of_part && round.of_vertex;
-    for (int left = (int)(request.work / SWEEPS); ok && left > 0 && !search_expired(bounds->search);
-         left--) {
+    double cost = bounds_cost(bounds, graph, part);
+    const int patience = 1 + (int)(IDLE_SHARE * request.work / SWEEPS);
+    int idle = 0;
+    for (int left = (int)(request.work / SWEEPS);
+         ok && left > 0 && idle < patience && !search_expired(bounds->search); left--) {
         round.seed = rng_next(&rng);
         ok = choose_regions(&round, &rng);
         for (int32_t v = 0; ok && v < graph->n; v++) round.of_vertex[v] = round.of_part[part[v]];
         ok = ok && members_sort(round.of_part, bounds->parts, round.count, &round.parts) &&
              members_sort(round.of_vertex, graph->n, round.count, &round.vertices) &&
              parallel_for(request.threads, round.count, recut_region, &round);
+        const double before = cost;
+        cost = bounds_cost(bounds, graph, part);
+        INVARIANT(cost <= before);
+        idle = cost < before ? 0 : idle + 1;
         members_free(&round.parts);
         members_free(&round.vertices);
     }

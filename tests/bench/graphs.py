@@ -27,11 +27,12 @@ class Graph:
         start = np.searchsorted(source[order], np.arange(self.n + 1))
         return (arcs[start[v] : start[v + 1]] for v in range(self.n))
 
-    def write_metis(self, path: Path) -> None:
+    def write_metis(self, path: Path, loads: np.ndarray | None = None) -> None:
         with path.open("w") as out:
-            print(self.n, len(self.a), "001", file=out)
-            for row in self.rows():
-                print(*(row + (1, 0)).ravel().tolist(), file=out)
+            print(self.n, len(self.a), "001" if loads is None else "011", file=out)
+            for v, row in enumerate(self.rows()):
+                load = [] if loads is None else [loads[v]]
+                print(*load, *(row + (1, 0)).ravel().tolist(), file=out)
 
 
 def merged(n: int, a: np.ndarray, b: np.ndarray, weight: np.ndarray) -> Graph:

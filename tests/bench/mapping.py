@@ -37,9 +37,9 @@ class Case:
         if self.cores is None:
             self.cores = np.arange(prod(self.arities))
 
-    def cost(self, place):
+    def cost(self, place, shared=False):
         """`place` indexes `cores`."""
-        assert len(np.unique(place)) == self.graph.n
+        assert shared or len(np.unique(place)) == self.graph.n
         a, b = self.cores[place[self.graph.a]], self.cores[place[self.graph.b]]
         distance = np.zeros(len(a), np.int64)
         for level in reversed(range(len(self.arities))):
@@ -171,7 +171,7 @@ def quality_cases(rng):
 
 
 def scale_cases(rng):
-    for sides in (32, 32, 16), (32, 32, 25), (64, 64, 64), (128, 128, 64):
+    for sides in (32, 32, 16), (64, 64, 64), (128, 128, 64):
         n = prod(sides)
         yield Case("3D halo", graphs.shuffled(graphs.halo(rng, sides), rng), (n // 128, 2, 64))
         yield Case("3D particles", graphs.particles(rng, n), (n // 128, 2, 64))
@@ -245,8 +245,7 @@ def scale(rng):
     tools = {"2 threads": mapctl("--threads", 2), "1 thread": mapctl("--threads", 1)}
     if "Scotch" in PEERS:
         tools |= {"Scotch": scotch, "Scotch on packages": scotch_on_packages}
-    most = {"Scotch": SCOTCH_RANKS, "Scotch on packages": 3 * SCOTCH_RANKS}
-    tabulate(scale_cases(rng), tools, lambda case, name: case.graph.n <= most.get(name, np.inf))
+    tabulate(scale_cases(rng), tools, lambda c, name: c.graph.n <= SCOTCH_RANKS or "thread" in name)
 
 
 if __name__ == "__main__":

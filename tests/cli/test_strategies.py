@@ -1,9 +1,11 @@
 """The strategies as a user calls them."""
 
 import json
+import re
+import shlex
 import sys
 
-from harness import MAPCTL, SHARED, Case, needs_shared
+from harness import MAPCTL, ROOT, SHARED, Case, needs_shared
 
 MACHINE = ("--hierarchy", "8:27", "--distances", "10:1")
 
@@ -49,3 +51,14 @@ class Strategies(Case):
         score = SHARED / "bench/score.py"
         options = ("--only=-1024", "--strategy", "treematch", "--require", "mean:treematch:1")
         self.execute(sys.executable, score, MAPCTL, *options)
+
+    def test_commands_of_the_mesh_guide(self):
+        blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/meshes.md").read_text(), re.S)
+        (self.folder / "data").symlink_to(ROOT / "data")
+        define = f'mapctl() {{ {shlex.quote(str(MAPCTL))} "$@"; }}\n'
+        self.execute("sh", "-ec", define + "".join(blocks))
+        old, new = ((self.folder / f).read_text().split() for f in ("cut/parts.txt", "new.parts"))
+        self.assertEqual((len(old), len(set(old))), (10000, 64))
+        self.assertLess(sum(a != b for a, b in zip(old, new, strict=True)), 2500)
+        self.assertEqual(len((self.folder / "cut/node_parts.txt").read_text().split()), 101**2)
+        self.assertEqual((self.folder / "job.rf").read_text().count("rank "), 64)

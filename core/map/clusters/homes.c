@@ -1,5 +1,7 @@
 #include "core/map/clusters/homes.h"
 
+#include <math.h>
+
 #include "core/base/memory.h"
 #include "core/map/clusters/packing.h"
 #include "core/map/sized.h"
@@ -36,6 +38,32 @@ static int common_level(const struct homes *homes) {
     return level;
 }
 
+/* Whether the clusters would hardly fit, or not at all, going by their mean size: a node wastes
+ * about half a cluster. */
+static bool is_tight(int32_t count, const int64_t *size, int32_t nodes, const int64_t *most) {
+    double total = 0, room = 0, places = 0;
+    for (int32_t c = 0; c < count; c++) total += (double)size[c];
+    const double mean = total / count;
+    for (int32_t g = 0; g < nodes; g++) {
+        room += (double)most[g] - (mean - 1) / 2;
+        places += floor((double)most[g] / mean);
+    }
+    return room < total || places < count;
+}
+
+/* A search that has to solve a tight packing in each pass is slow, and sees little of the traffic.
+ * A wish need not fit, so there it is enough to give each node its share of the clusters. */
+static void share_by_number(int32_t count, int64_t *size, int32_t nodes, int64_t *most) {
+    int64_t room = 0, passed = 0, given = 0;
+    for (int32_t g = 0; g < nodes; g++) room += most[g];
+    for (int32_t g = 0; g < nodes; g++) {
+        passed += most[g];
+        most[g] = passed * count / room - given;
+        given += most[g];
+    }
+    for (int32_t c = 0; c < count; c++) size[c] = 1;
+}
+
 int homes_wish_by_traffic(struct homes *homes, struct error *err) {
     const struct tree *tree = homes->problem->tree;
     const int level = common_level(homes);
@@ -49,6 +77,8 @@ int homes_wish_by_traffic(struct homes *homes, struct error *err) {
     }
     for (int32_t g = 0; g < nodes && rc == 0; g++)
         most[g] = node_size(tree, (struct node){level, g});
+    if (rc == 0 && is_tight(homes->count, size, nodes, most))
+        share_by_number(homes->count, size, nodes, most);
     const struct map_problem clusters = map_subproblem(homes->problem, &homes->between, &upper);
     bool fits;
     if (rc == 0)
