@@ -22,7 +22,7 @@ static int find_by_name(struct locating *job, struct error *err) {
     for (struct host *host = job->hosts; host < job->hosts + job->count; host++) {
         const int32_t found = in_order ? host->order : names_match(&known->names, host->name);
         if (found < 0 || found >= known->names.count)
-            return error_set(err, "name the job's hosts with --hosts, or add it there",
+            return error_set(err, "add it there, or choose other hosts",
                              "host '%s' is not in the network", host->name);
         host->uplink = known->uplink[found];
         host->point = known->place[found];
@@ -51,7 +51,7 @@ static int choose_torus(struct locating *job, struct error *err) {
     }
     if (!torus) torus = torus_of(job, other);
     if (torus && torus->axes > 1)
-        return error_set(err, "keep the job on one torus, or give --network none",
+        return error_set(err, "keep the job on one torus, or choose the network 'none'",
                          "there is no route between '%s' and '%s': they are not on one torus",
                          first->name, other->name);
     if (torus)
@@ -137,7 +137,7 @@ static int place_on_shape(struct locating *job, bool by_name, struct error *err)
     } else if (by_name) {
         note(job->notes,
              "the hosts of %s are listed without coordinates, so it is taken for one switch; give "
-             "topology.yaml, or the output of 'mapctl topology --gather'",
+             "topology.yaml, or gather the hosts",
              shape_name(&job->shape).text);
         job->shape = (struct shape){0};
         return 0;

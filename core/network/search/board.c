@@ -89,23 +89,23 @@ void sites_free(struct sites *sites) {
 
 bool board_fill(struct board *board) {
     const int32_t sites = board->sites->count;
-    const int32_t seats = board->first_seat ? board->first_seat[sites] : sites;
+    const int32_t slots = board->first_slot ? board->first_slot[sites] : sites;
     int32_t *taken = array_new(sites, sizeof *taken);
-    board->seat = array_new(board->traffic->items, sizeof *board->seat);
-    board->occupant = array_new(seats, sizeof *board->occupant);
-    const bool ok = taken && board->seat && board->occupant;
-    for (int32_t seat = 0; ok && seat < seats; seat++) board->occupant[seat] = -1;
+    board->slot = array_new(board->traffic->items, sizeof *board->slot);
+    board->occupant = array_new(slots, sizeof *board->occupant);
+    const bool ok = taken && board->slot && board->occupant;
+    for (int32_t slot = 0; ok && slot < slots; slot++) board->occupant[slot] = -1;
     for (int32_t item = 0; ok && item < board->traffic->items; item++) {
         const int32_t site = board->site[item];
-        board->seat[item] = board->first_seat ? board->first_seat[site] + taken[site]++ : site;
-        board->occupant[board->seat[item]] = item;
+        board->slot[item] = board->first_slot ? board->first_slot[site] + taken[site]++ : site;
+        board->occupant[board->slot[item]] = item;
     }
     free(taken);
     return ok;
 }
 
 void board_free(struct board *board) {
-    free(board->seat);
+    free(board->slot);
     free(board->occupant);
-    board->seat = board->occupant = NULL;
+    board->slot = board->occupant = NULL;
 }

@@ -1,4 +1,4 @@
-/* What the annealers share: items in the seats of sites, random swaps among them, and cooling. A
+/* What the annealers share: items in the slots of sites, random swaps among them, and cooling. A
  * site is a host or, early on, a box of hosts. */
 #ifndef MAPCTL_CORE_NETWORK_SEARCH_BOARD_H
 #define MAPCTL_CORE_NETWORK_SEARCH_BOARD_H
@@ -29,22 +29,22 @@ void sites_free(struct sites *sites);
 struct board {
     const struct traffic *traffic;
     const struct sites *sites;
-    const int32_t *first_seat;  /* by site, and one more; NULL if each has one seat */
+    const int32_t *first_slot;  /* by site, and one more; NULL if each has one slot */
     const int32_t *size, *room; /* by item and by site: what may sit where; NULL for anything */
     bool exact;                 /* sizes must equal the room, not just fit it */
     int32_t *site;              /* by item: where it starts, and then the result */
-    int32_t *seat, *occupant;   /* by item, and by seat: an item or -1 */
+    int32_t *slot, *occupant;   /* by item, and by slot: an item or -1 */
 };
 
-/* Seats the items at their sites. */
+/* Gives the items slots at their sites. */
 bool board_fill(struct board *board);
 void board_free(struct board *board);
 
-/* `item` goes to `seat`, and whichever item is there goes to its place. */
+/* `item` goes to `slot`, and whichever item is there goes to its place. */
 struct swap {
-    int32_t item, other; /* the other is -1 if the seat is empty */
+    int32_t item, other; /* the other is -1 if the slot is empty */
     int32_t from, to;    /* sites */
-    int32_t seat;
+    int32_t slot;
 };
 
 static inline bool board_fits(const struct board *board, int32_t item, int32_t site) {
@@ -86,21 +86,21 @@ static inline bool board_draw(const struct board *board, int32_t item, uint64_t 
     const int32_t beside = sites->near[(size_t)anchor * sites->ways + draw(&bits, sites->ways)];
     int32_t to = pick(beside, anchor, (kind >= FIRST_AT_PARTNER) & (anchor != from));
     to = pick(to, draw(&bits, sites->count), kind == ANYWHERE);
-    const int32_t *first = board->first_seat;
-    const int32_t seat = first ? first[to] + draw(&bits, first[to + 1] - first[to]) : to;
-    *swap = (struct swap){item, board->occupant[seat], from, to, seat};
+    const int32_t *first = board->first_slot;
+    const int32_t slot = first ? first[to] + draw(&bits, first[to + 1] - first[to]) : to;
+    *swap = (struct swap){item, board->occupant[slot], from, to, slot};
     return to != from && board_admits(board, swap);
 }
 
 static inline void board_swap(struct board *board, const struct swap *swap) {
-    const int32_t left = board->seat[swap->item];
+    const int32_t left = board->slot[swap->item];
     board->occupant[left] = swap->other;
     if (swap->other >= 0) {
-        board->seat[swap->other] = left;
+        board->slot[swap->other] = left;
         board->site[swap->other] = swap->from;
     }
-    board->occupant[swap->seat] = swap->item;
-    board->seat[swap->item] = swap->seat;
+    board->occupant[swap->slot] = swap->item;
+    board->slot[swap->item] = swap->slot;
     board->site[swap->item] = swap->to;
 }
 

@@ -140,18 +140,18 @@ static const struct {
 
 /* In hosts larger than this, most ranks lie inside and take part in no good swap. The same
  * temperature then shows as a smaller share of climbs. */
-static const double FEW_SEATS = 8;
+static const double FEW_SLOTS = 8;
 
 bool chain_run(const struct network_problem *problem, struct chain chain, struct rng *rng,
                int32_t *site) {
     struct schedule groups = schedules[chain.measure][chain.afresh].groups;
     struct schedule ranks = schedules[chain.measure][chain.afresh].ranks;
-    const double seats = (double)problem->first_slot[problem->sites.count] / problem->sites.count;
-    const bool only_groups = problem->whole_groups || seats == 1;
+    const double slots = (double)problem->first_slot[problem->sites.count] / problem->sites.count;
+    const bool only_groups = problem->whole_groups || slots == 1;
     groups.work = only_groups ? chain.work : groups.work * chain.work;
     if (!move_groups(problem, chain, groups, rng, site)) return false;
     if (only_groups) return true;
-    const double crowding = fmax(1, seats / FEW_SEATS);
+    const double crowding = fmax(1, slots / FEW_SLOTS);
     ranks =
         (struct schedule){ranks.work * chain.work, ranks.hot / crowding, ranks.frozen / crowding};
     return move_ranks(problem, chain.measure, ranks, rng, site);
