@@ -9,7 +9,7 @@
 #include "core/cut/multilevel.h"
 
 enum { ANEW, REFINED, PASSES };
-enum { FEWEST_SWEEPS = 4, MOST_SWEEPS = 30, WORK_PER_SWEEP = 8 };
+enum { FEWEST_SWEEPS = 4, MOST_SWEEPS = 30, WORK_PER_SWEEP = 16 };
 
 /* What a full search may gain on a short pass. It is more where it can also choose the sizes. */
 #define REACH_AT_EXACT_SIZES 1.05
