@@ -10,9 +10,9 @@
 #include "core/map/multisection.h"
 #include "core/map/strategies.h"
 
-/* In pairs. On larger graphs the dearer starts would take much of the time, and find little that is
+/* On larger graphs the dearer starts would take much of the time, and find little that is
  * not a grid. On tiny ones a whole search takes a millisecond, and luck decides more. */
-enum { SMALL_PAIRS = 200000, TINY_PAIRS = 500 };
+enum { SMALL_RANKS = 8192, SMALL_PAIRS = 200000, TINY_PAIRS = 500 };
 
 /* Returns 1 with a mapping, 0 if it does not apply, or -1. With `nodes`, it keeps to the slots of
  * fill_spread(). */
@@ -93,6 +93,7 @@ struct starts {
         int32_t nodes;
     } recipe[MOST_STARTS];
     struct start start[MOST_STARTS];
+    struct descent descent;
 };
 
 static void add_start(struct starts *starts, start_maker *make, int32_t nodes) {
@@ -108,7 +109,8 @@ static void list_starts(struct starts *starts) {
         return;
     }
     const size_t pairs = graph_pairs(problem->graph);
-    const bool thorough = problem->search.effort != EFFORT_FAST && pairs <= SMALL_PAIRS;
+    const bool thorough = problem->search.effort != EFFORT_FAST && pairs <= SMALL_PAIRS &&
+                          problem->graph->n <= SMALL_RANKS;
     int32_t nodes[MOST_SPREADS];
     const int spreads = fill_spreads(problem->tree, problem->graph->n, nodes);
     add_start(starts, in_order, 0);
@@ -123,10 +125,10 @@ static void list_starts(struct starts *starts) {
     }
 }
 
-static bool make_start(void *context, size_t index, int worker) {
-    (void)worker;
-    struct starts *starts = context;
-    const struct map_problem *problem = &starts->problem;
+static bool make_start(struct starts *starts, size_t index) {
+    struct map_problem silent = starts->problem;
+    silent.search.progress = NULL;
+    const struct map_problem *problem = &silent;
     if (index > 0 && search_expired(&problem->search)) return true;
     struct error err;
     int32_t *slot = array_new(problem->graph->n, sizeof *slot);
@@ -141,14 +143,22 @@ static bool make_start(void *context, size_t index, int worker) {
     return made >= 0;
 }
 
+/* The graph is made ready for multisection beside the starts. */
+static bool prepare(void *context, size_t index, int worker) {
+    (void)worker;
+    struct starts *starts = context;
+    return index == 0 ? descent_open(&starts->descent, &starts->problem)
+                      : make_start(starts, index - 1);
+}
+
 int map_auto(const struct map_problem *problem, int32_t *slot, struct error *err) {
     if (problem->graph->n <= EXACT_RANKS) return map_exact(problem, slot, err);
     struct starts starts = {.problem = *problem};
-    starts.problem.search.progress = NULL;
     list_starts(&starts);
-    const int rc = parallel_for(problem->search.threads, starts.count, make_start, &starts)
-                       ? map_multisection_from(problem, starts.start, starts.count, slot, err)
-                       : error_memory(err);
+    const bool ok =
+        parallel_for(problem->search.threads, 1 + (size_t)starts.count, prepare, &starts) &&
+        multisection_from(&starts.descent, starts.start, starts.count, slot);
     for (int i = 0; i < starts.count; i++) free(starts.start[i].slot);
-    return rc;
+    descent_close(&starts.descent);
+    return ok ? 0 : error_memory(err);
 }

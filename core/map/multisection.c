@@ -7,7 +7,6 @@
 #include <string.h>
 
 #include "core/base/memory.h"
-#include "core/map/descent.h"
 #include "core/map/strategies.h"
 
 /* Other upper cuts seldom save more than this share of what the lower levels cost. */
@@ -68,24 +67,23 @@ static bool finish_runners_up(const struct descent *descent, const struct start 
     return true;
 }
 
-int map_multisection_from(const struct map_problem *problem, struct start *starts, int count,
-                          int32_t *slot, struct error *err) {
+bool multisection_from(const struct descent *descent, struct start *starts, int count,
+                       int32_t *slot) {
+    const struct map_problem *problem = descent->problem;
     const size_t n = problem->graph->n;
     sort_starts(starts, count);
     while (!starts[count - 1].slot) count--;
     struct start best = starts[0], found = {.slot = array_new(n, sizeof *found.slot)};
     best.slot = memcpy(slot, starts[0].slot, n * sizeof *slot);
-    struct descent descent = {0};
     bool ok = found.slot;
     if (ok && best.cost > 0 && !search_expired(&problem->search)) {
-        ok = descent_open(&descent, problem) && descend(&descent, starts[0].slot, -1, slot);
+        ok = descend(descent, starts[0].slot, -1, slot);
         if (ok) start_measure(problem, &best);
-        ok = ok && finish_runners_up(&descent, starts, count, &best, found);
+        ok = ok && finish_runners_up(descent, starts, count, &best, found);
     }
     for (int i = count - 1; ok && i >= 0; i--) keep_if_cheaper(problem, &starts[i], &best);
-    descent_close(&descent);
     free(found.slot);
-    return ok ? 0 : error_memory(err);
+    return ok;
 }
 
 int map_multisection(const struct map_problem *problem, int32_t *slot, struct error *err) {
@@ -97,7 +95,9 @@ int map_multisection(const struct map_problem *problem, int32_t *slot, struct er
     else
         map_default_order(problem, start.slot);
     start_measure(problem, &start);
-    const int rc = map_multisection_from(problem, &start, 1, slot, err);
+    struct descent descent;
+    const bool ok = descent_open(&descent, problem) && multisection_from(&descent, &start, 1, slot);
+    descent_close(&descent);
     free(start.slot);
-    return rc;
+    return ok ? 0 : error_memory(err);
 }

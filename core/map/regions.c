@@ -3,9 +3,8 @@
  * Edges that leave a region are cut whatever happens inside, so each gain can be kept alone. */
 #include "core/map/regions.h"
 
-#include <math.h>
+#include <stdatomic.h>
 
-#include "core/base/invariant.h"
 #include "core/base/memory.h"
 #include "core/base/parallel.h"
 #include "core/base/rng.h"
@@ -16,6 +15,8 @@
 enum { REGION_PARTS = 7 };
 /* On each level of a pass: about what the rest of the pass costs. */
 enum { SWEEPS = 40 };
+/* Parts seldom get new neighbours, and only one thread can look for them. */
+enum { ROUNDS_PER_CONTRACTION = 6 };
 enum { NO_REGION = -1 };
 
 /* Of the passes. New cuts find other layouts, and the rest refine those that are there. */
@@ -31,6 +32,8 @@ struct round {
     int32_t count;
     int32_t *of_part, *of_vertex; /* their regions */
     struct members parts, vertices;
+    struct cut_graph between; /* the parts, as they were a few rounds ago */
+    atomic_bool gained;
 };
 
 /* The free part that has most traffic with the region's `size` parts, give or take a half. */
@@ -52,10 +55,9 @@ static int32_t best_neighbour(const struct round *round, const struct cut_graph 
 
 static bool choose_regions(struct round *round, struct rng *rng) {
     const int32_t parts = round->bounds->parts;
-    struct cut_graph between = {0};
     int32_t *order = array_new(parts, sizeof *order);
     float *pull = array_new(parts, sizeof *pull);
-    const bool ok = order && pull && cut_graph_contract(round->graph, round->part, parts, &between);
+    const bool ok = order && pull;
     for (int32_t p = 0; ok && p < parts; p++) {
         order[p] = p;
         round->of_part[p] = NO_REGION;
@@ -67,12 +69,12 @@ static bool choose_regions(struct round *round, struct rng *rng) {
         if (round->of_part[next] != NO_REGION) continue;
         while (next != NO_REGION) {
             round->of_part[member[size++] = next] = round->count;
-            next = size < REGION_PARTS ? best_neighbour(round, &between, member, size, pull, rng)
-                                       : NO_REGION;
+            next = size < REGION_PARTS
+                       ? best_neighbour(round, &round->between, member, size, pull, rng)
+                       : NO_REGION;
         }
         round->count++;
     }
-    cut_graph_free(&between);
     free(order);
     free(pull);
     return ok;
@@ -80,7 +82,7 @@ static bool choose_regions(struct round *round, struct rng *rng) {
 
 static bool recut_region(void *context, size_t index, int worker) {
     (void)worker;
-    const struct round *round = context;
+    struct round *round = context;
     const int32_t region = (int32_t)index, parts = members_count(&round->parts, region);
     const int32_t *member = round->parts.vertex + round->parts.first[region];
     const int32_t *vertex = round->vertices.vertex + round->vertices.first[region];
@@ -103,10 +105,27 @@ static bool recut_region(void *context, size_t index, int worker) {
                                   .optional = true};
     const bool ok =
         start && (graph.n == 0 || multilevel(&graph, &bounds, &recipe, rng_next(&rng), 1, &found));
-    if (ok && found.fault == 0 && found.score <= bounds_cost(&bounds, &graph, start))
-        for (int32_t i = 0; i < graph.n; i++) round->part[vertex[i]] = member[found.part[i]];
+    const double gain =
+        ok && found.fault == 0 ? bounds_cost(&bounds, &graph, start) - found.score : -1;
+    for (int32_t i = 0; gain >= 0 && i < graph.n; i++)
+        round->part[vertex[i]] = member[found.part[i]];
+    if (gain > 0) round->gained = true;
     free(start);
     cut_graph_free(&graph);
+    return ok;
+}
+
+static bool run_round(struct round *round, struct rng *rng, int threads) {
+    const int32_t n = round->graph->n;
+    round->seed = rng_next(rng);
+    round->gained = false;
+    bool ok = choose_regions(round, rng);
+    for (int32_t v = 0; ok && v < n; v++) round->of_vertex[v] = round->of_part[round->part[v]];
+    ok = ok && members_sort(round->of_part, round->bounds->parts, round->count, &round->parts) &&
+         members_sort(round->of_vertex, n, round->count, &round->vertices) &&
+         parallel_for(threads, round->count, recut_region, round);
+    members_free(&round->parts);
+    members_free(&round->vertices);
     return ok;
 }
 
@@ -117,25 +136,18 @@ bool refine_regions(const struct cut_graph *graph, const struct bounds *bounds,
                           .of_part = array_new(bounds->parts, sizeof *round.of_part),
                           .of_vertex = array_new(graph->n, sizeof *round.of_vertex)};
     struct rng rng = {request.seed};
+    const int rounds = (int)(request.work / SWEEPS), patience = 1 + (int)(IDLE_SHARE * rounds);
     bool ok = round.of_part && round.of_vertex;
-    double cost = bounds_cost(bounds, graph, part);
-    const int patience = 1 + (int)(IDLE_SHARE * request.work / SWEEPS);
-    int idle = 0;
-    for (int left = (int)(request.work / SWEEPS);
-         ok && left > 0 && idle < patience && !search_expired(bounds->search); left--) {
-        round.seed = rng_next(&rng);
-        ok = choose_regions(&round, &rng);
-        for (int32_t v = 0; ok && v < graph->n; v++) round.of_vertex[v] = round.of_part[part[v]];
-        ok = ok && members_sort(round.of_part, bounds->parts, round.count, &round.parts) &&
-             members_sort(round.of_vertex, graph->n, round.count, &round.vertices) &&
-             parallel_for(request.threads, round.count, recut_region, &round);
-        const double before = cost;
-        cost = bounds_cost(bounds, graph, part);
-        INVARIANT(cost <= before);
-        idle = cost < before ? 0 : idle + 1;
-        members_free(&round.parts);
-        members_free(&round.vertices);
+    for (int r = 0, idle = 0; ok && r < rounds && idle < patience; r++) {
+        if (search_expired(bounds->search)) break;
+        if (r % ROUNDS_PER_CONTRACTION == 0) {
+            cut_graph_free(&round.between);
+            ok = cut_graph_contract(graph, part, bounds->parts, &round.between);
+        }
+        ok = ok && run_round(&round, &rng, request.threads);
+        idle = round.gained ? 0 : idle + 1;
     }
+    cut_graph_free(&round.between);
     free(round.of_part);
     free(round.of_vertex);
     return ok;
