@@ -4,7 +4,10 @@
 #include "core/base/parallel.h"
 #include "core/cut/rounding.h"
 
-enum { IMPORT_CHUNK = 4096 };
+enum {
+    IMPORT_CHUNK = 4096, /* vertices for one task */
+    AHEAD = 8, /* rows are read in a new order, so each is fetched this many turns early */
+};
 
 void cut_graph_free(struct cut_graph *graph) {
     free(graph->start);
@@ -43,7 +46,8 @@ static void order_breadth_first(const struct graph *graph, int32_t *order, int32
         order[count++] = root;
         number[root] = count;
         for (; done < count && count < graph->n; done++) {
-            if (done + 8 < count) __builtin_prefetch(graph->to + graph->start[order[done + 8]]);
+            if (done + AHEAD < count)
+                __builtin_prefetch(graph->to + graph->start[order[done + AHEAD]]);
             for (size_t e = graph->start[order[done]]; e < graph->start[order[done] + 1]; e++) {
                 if (number[graph->to[e]]) continue;
                 order[count++] = graph->to[e];
@@ -55,10 +59,33 @@ static void order_breadth_first(const struct graph *graph, int32_t *order, int32
 
 struct import {
     const struct graph *graph;
-    const int32_t *original, *number;
-    const struct rounding *rounding;
+    bool loaded;
+    int32_t *original, *number;
+    struct rounding rounding;
     struct cut_graph *out;
 };
+
+static void place_vertices(const struct import *job) {
+    const struct graph *graph = job->graph;
+    const struct cut_graph *out = job->out;
+    order_breadth_first(graph, job->original, job->number);
+    for (int32_t v = 0; v < graph->n; v++) {
+        const size_t old = (size_t)job->original[v];
+        out->start[v + 1] = out->start[v] + (int32_t)(graph->start[old + 1] - graph->start[old]);
+        out->size[v] = job->loaded && graph->load ? graph->load[old * graph->load_count] : 1;
+    }
+}
+
+/* Two steps that need nothing of each other. */
+static bool prepare_import(void *context, size_t step, int worker) {
+    (void)worker;
+    struct import *job = context;
+    if (step == 0)
+        place_vertices(job);
+    else
+        rounding_choose(job->graph, &job->rounding);
+    return true;
+}
 
 static bool import_rows(void *context, size_t chunk, int worker) {
     (void)worker;
@@ -67,10 +94,15 @@ static bool import_rows(void *context, size_t chunk, int worker) {
     const struct cut_graph *out = job->out;
     const int32_t first = (int32_t)chunk * IMPORT_CHUNK;
     for (int32_t v = first; v < first + IMPORT_CHUNK && v < graph->n; v++) {
+        if (v + AHEAD < graph->n) {
+            const size_t later = graph->start[job->original[v + AHEAD]];
+            __builtin_prefetch(graph->to + later);
+            __builtin_prefetch(graph->weight + later);
+        }
         size_t from = graph->start[job->original[v]];
         for (int32_t e = out->start[v]; e < out->start[v + 1]; e++, from++) {
             out->to[e] = job->number[graph->to[from]] - 1;
-            out->weight[e] = rounded(job->rounding, graph_weight(graph, from));
+            out->weight[e] = rounded(&job->rounding, graph_weight(graph, from));
         }
     }
     return true;
@@ -81,16 +113,8 @@ bool cut_graph_import(const struct graph *graph, bool loaded, int threads, int32
     int32_t *number = array_new(graph->n, sizeof *number);
     const bool ok = number && cut_graph_allocate(out, graph->n, graph->start[graph->n], 0);
     if (ok) {
-        order_breadth_first(graph, original, number);
-        for (int32_t v = 0; v < graph->n; v++) {
-            const size_t old = (size_t)original[v];
-            out->start[v + 1] =
-                out->start[v] + (int32_t)(graph->start[old + 1] - graph->start[old]);
-            out->size[v] = loaded && graph->load ? graph->load[old * graph->load_count] : 1;
-        }
-        struct rounding rounding;
-        rounding_choose(graph, &rounding);
-        struct import job = {graph, original, number, &rounding, out};
+        struct import job = {graph, loaded, original, number, .out = out};
+        parallel_for(graph->n > IMPORT_CHUNK ? threads : 1, 2, prepare_import, &job);
         parallel_for(threads, ((size_t)graph->n + IMPORT_CHUNK - 1) / IMPORT_CHUNK, import_rows,
                      &job);
     }

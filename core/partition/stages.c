@@ -36,7 +36,7 @@ bool run_stage(struct stages *stages, enum effort effort, int growth) {
     const struct cut_graph *graph = &stages->instance.graph;
     const double size = (double)graph->n + graph->start[graph->n];
     struct stage stage = efforts[effort];
-    if (problem->objective == PARTITION_VOLUME) {
+    if (stages->instance.bounds.volume_weight) {
         /* Nets shrink more slowly than graphs do, so coarse levels are dearer. */
         stage.branching /= 2;
         stage.sweeps *= VOLUME_SWEEPS;
@@ -82,9 +82,26 @@ static bool try_at_random(struct stages *stages) {
     return ok;
 }
 
+/* A cut is much cheaper to search for than a volume, so it can try many more layouts. On meshes the
+ * best for one is among the best for the other. */
+static bool start_by_cut(struct stages *stages) {
+    struct instance *instance = &stages->instance;
+    const int32_t volume_weight = instance->bounds.volume_weight;
+    const struct nets nets = instance->graph.nets;
+    instance->bounds.volume_weight = 0;
+    instance->graph.nets = (struct nets){0};
+    const bool ok = run_stage(stages, EFFORT_DEFAULT, 1);
+    instance->bounds.volume_weight = volume_weight;
+    instance->graph.nets = nets;
+    return ok;
+}
+
 bool run_first_stages(struct stages *stages) {
     const struct search *search = &stages->problem->search;
     search_progress(search, "cutting", 0);
+    const bool volume = stages->instance.bounds.volume_weight;
+    if (volume && !stages->started && search->effort != EFFORT_FAST && !start_by_cut(stages))
+        return false;
     if (!run_stage(stages, search->effort == EFFORT_FAST ? EFFORT_FAST : EFFORT_DEFAULT, 1) ||
         !try_at_random(stages))
         return false;
