@@ -2,7 +2,6 @@
 #include <math.h>
 
 #include "core/base/memory.h"
-#include "core/cut/multilevel.h"
 #include "core/partition/methods.h"
 #include "core/partition/metrics.h"
 #include "core/partition/onto_machine.h"
@@ -13,8 +12,8 @@
  * that, more stages gain as much and take less memory. */
 enum { MOST_GROWTH = 16 };
 
-/* The shares of the cost that clusters in one piece are worth: on a machine, and after a start. */
-static const double PIECE_WORTH = 0.002, MOVED_PIECE_WORTH = 0.01;
+/* The share of the cost that clusters in one piece are worth after a start. */
+static const double PIECE_WORTH = 0.01;
 
 struct cutting {
     const struct partition_problem *problem;
@@ -60,27 +59,18 @@ static bool cut_once(struct cutting *c) {
     return run_first_stages(&c->stages) && offer(c, 0);
 }
 
-/* A few stray pieces cost next to nothing to join to their neighbours. Many are in the graph's
- * nature, and are left. */
-static bool has_few_strays(const struct partition_problem *problem, const int32_t *part,
-                           int32_t *scratch) {
-    const int32_t strays = partition_pieces(problem->graph, part, scratch) - problem->parts;
-    return strays > 0 && strays <= 1 + problem->parts / 2;
-}
-
-/* After a start, a piece may be a whole region that leapt to a cluster with room. Its load then has
- * to spread through the neighbours instead, which takes a search. */
-static bool join_strays(struct cutting *c, double allowance) {
+/* After a start, a stray piece is mostly a region that leapt to a cluster with room. To join it to
+ * its neighbours, its load has to spread through them, which takes a search. Many strays are in the
+ * graph's nature, and are left. */
+static bool join_strays(struct cutting *c) {
+    const struct partition_problem *problem = c->problem;
     struct instance *instance = &c->stages.instance;
-    if (c->best_fault > 0 || !has_few_strays(c->problem, c->best, c->scratch)) return true;
-    instance_take(instance, c->best);
+    const int32_t strays = partition_pieces(problem->graph, c->best, c->scratch) - problem->parts;
+    if (c->best_fault > 0 || strays <= 0 || strays > 1 + problem->parts / 2) return true;
     instance->bounds.connected = true;
-    struct candidate joined = {.part = instance->part};
-    bool ok = candidate_finish(&instance->graph, &instance->bounds, &joined);
-    c->stages.fault = joined.fault;
-    if (ok && c->problem->from) ok = run_stage(&c->stages, EFFORT_FAST, 2);
+    const bool ok = run_stage(&c->stages, EFFORT_FAST, 2);
     instance->bounds.connected = false;
-    return ok && offer(c, allowance);
+    return ok && offer(c, PIECE_WORTH);
 }
 
 /* `strong` goes on from where `default` ends, so it is never worse. */
@@ -89,7 +79,7 @@ static bool cut(struct cutting *c) {
     const struct search *search = &problem->search;
     if (!cut_once(c)) return false;
     const bool joins = problem->from && problem->move_cost > 0 && !problem->connected;
-    if (joins && !join_strays(c, MOVED_PIECE_WORTH)) return false;
+    if (joins && !join_strays(c)) return false;
     for (int growth = 1; search->effort == EFFORT_STRONG && !search_expired(search);) {
         search_progress(search, "refining", 0.5);
         if (!run_stage(&c->stages, EFFORT_STRONG, growth) || !offer(c, 0)) return false;
@@ -116,12 +106,12 @@ static int cut_for_machine(struct cutting *c, const struct load_bounds *loads, s
     const struct partition_problem *problem = c->problem;
     bool finished;
     if (cut_onto_machine(problem, loads, c->best, &finished, err) < 0) return -1;
-    if (finished) c->best_fault = 0;
-    if (finished && !has_few_strays(problem, c->best, c->scratch)) return 0;
+    if (finished) {
+        c->best_fault = 0;
+        return 0;
+    }
     if (!instance_open(&c->stages.instance, problem, loads)) return error_memory(err);
     start_from(c, c->best);
-    if (finished)
-        return cost_of(c, &c->best_cost) && join_strays(c, PIECE_WORTH) ? 0 : error_memory(err);
     if (problem->fixed) {
         /* Where many are fixed, clusters that grow from them are the better start. */
         if (!cut_once(c)) return error_memory(err);

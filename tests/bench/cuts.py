@@ -4,7 +4,7 @@ usage: python3 tests/bench/cuts.py build/mapctl [--memory] [--cases] [GRAPH...]
 
 The graphs are METIS's example meshes (Debian's libmetis-doc), generated ones and any that are
 named, taken without weights. Every figure is over gpmetis's on the same case; means are geometric,
-and times are those of whole processes. Cuts and sizes are recounted from the tools' files.
+and times are CPU times of whole processes. Cuts and sizes are recounted from the tools' files.
 """
 
 import argparse
@@ -78,12 +78,12 @@ def neighbours(path):
 
 
 def run(words):
-    """The seconds and the peak memory of a process."""
+    """The seconds, the CPU seconds and the peak memory of a process."""
     start = time.perf_counter()
     with subprocess.Popen(map(str, words), stdout=subprocess.DEVNULL) as process:
         _, status, usage = os.wait4(process.pid, 0)
     assert status == 0, words
-    return time.perf_counter() - start, usage.ru_maxrss
+    return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss
 
 
 def commands(mapctl, path, k, out):
@@ -105,9 +105,9 @@ def measure(mapctl, path, rows, k):
     out, results = Path(f"{path}.part.{k}"), {}
     most = max(-(-len(rows) // k), 103 * len(rows) // (100 * k))
     for tool, words in commands(mapctl, path, k, out).items():
-        seconds = run(words)[0]
+        seconds = run(words)[1]
         if seconds < 0.1:
-            seconds = min(seconds, run(words)[0], run(words)[0])
+            seconds = min(seconds, run(words)[1], run(words)[1])
         part = out.read_text().split()
         cut = sum(part[u] != own for own, row in zip(part, rows, strict=True) for u in row) // 2
         sizes = Counter(part)
@@ -117,7 +117,11 @@ def measure(mapctl, path, rows, k):
 
 def table(title, cases):
     print(f"\n{title}, {len(cases)} cases\n")
-    print("| tool | mean cut | worst cut | mean time | worst time | invalid |\n" + "|---" * 6 + "|")
+    print(
+        "| tool | mean cut | worst cut | mean CPU time | worst CPU time | invalid |\n"
+        + "|---" * 6
+        + "|"
+    )
     for tool in (tool for tool in cases[0] if all(tool in case for case in cases)):
         cuts, times = ([case[tool][i] / case["gpmetis"][i] for case in cases] for i in (0, 1))
         print(
@@ -133,7 +137,7 @@ def memory(mapctl, folder):
     run([mapctl, "convert", "-q", "--unweighted", folder / "stencil", "-o", path])
     print("\nA grid of 10 million edges, k = 64\n\n| tool | peak MB | seconds |\n|---|---|---|")
     for tool, words in list(commands(mapctl, path, 64, folder / "out").items())[:3]:
-        seconds, peak = run(words)
+        seconds, _, peak = run(words)
         print(f"| {tool} | {peak / 1024:.0f} | {seconds:.1f} |")
 
 
