@@ -100,7 +100,8 @@ static void add_kind(struct choosing *choosing, const struct host_kind *describe
     choosing->last_described = described;
     choosing->last_real = real;
     choosing->last_grant = grant;
-    choosing->last_guess = GUESS_NONE;
+    const bool unconfined = real && grant.cpus && host_kind_usable(real) > grant.cpus;
+    choosing->last_guess = unconfined ? GUESS_UNCONFINED : GUESS_NONE;
     if (choosing->lists_hosts_only) grant.tasks = 0;
     if (real)
         choosing->last_kind = grant_add_real(choosing->out, real == described ? NULL : described,
@@ -194,6 +195,11 @@ void doubts_tell(const struct choice *choice, const struct machine *machine, str
              "the job has %d CPUs on host '%s', which has more hardware threads: assuming that "
              "they give it all %d usable cores; %s",
              grant.cpus, host->name, cores, cure);
+    if (doubts.guess == GUESS_UNCONFINED)
+        note(notes,
+             "the job has %d CPUs on host '%s', which does not confine it to them: assuming that "
+             "it may use any of the %d cores, as other jobs may too",
+             grant.cpus, host->name, cores);
     if (doubts.guess == GUESS_ANY_CORE)
         note(notes, "the job has %d slots on host '%s': assuming that it may use all %d cores; %s",
              grant.tasks, host->name, cores, cure);

@@ -18,6 +18,7 @@ enum cpu_unit grant_unit(const struct host_kind *kind, struct grant grant,
 enum guess {
     GUESS_NONE,
     GUESS_ANY_CORE,    /* the job has fewer slots than the host has cores */
+    GUESS_UNCONFINED,  /* the host has answered with more cores than the job has CPUs */
     GUESS_ALL_CORES,   /* its CPUs are all the usable cores, unless they are hardware threads */
     GUESS_FIRST_CORES, /* some cores are left out */
 };

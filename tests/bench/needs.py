@@ -1,4 +1,4 @@
-"""What --need costs: beside the same job without needs, and beside the best placement of small jobs.
+"""What --need costs: beside the same job without needs, and beside the optimum of small jobs.
 
 Usage: needs.py MAPCTL
 """
@@ -58,7 +58,9 @@ def least_cost(edges, cores, pinned, hosts, room):
         sum(weight * (1 if on[a] == on[b] else 10) for a, b, weight in edges)
         for on in itertools.product(range(hosts), repeat=len(cores))
         if on[0] == pinned
-        and all(sum(c for c, h in zip(cores, on) if h == host) <= room for host in range(hosts))
+        and all(
+            sum(cores[v] for v, h in enumerate(on) if h == host) <= room for host in range(hosts)
+        )
     )
     return min(costs, default=None)
 

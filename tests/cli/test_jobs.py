@@ -132,7 +132,7 @@ class Grants(JobCase):
 
     def test_what_was_gathered_is_not_cut_again(self):
         for hosts, cpus, cores in (("a,b", "4,8", 12), ("a,b", "8,16", 12), ("a", "4", 4)):
-            sizes = dict(zip(hosts.split(","), (4, 8)))
+            sizes = dict(zip(hosts.split(","), (4, 8), strict=False))
             machine, warnings = self.seen(*self.gathered(**sizes), env=self.slurm(hosts, cpus=cpus))
             self.assertEqual((machine["cores"], machine["assumed"], warnings), (cores, False, ""))
 
@@ -140,6 +140,27 @@ class Grants(JobCase):
         machine, warnings = self.seen(*self.gathered(a=4, b=8), env=self.slurm("a,b", cpus="8,4"))
         self.assertEqual((machine["cores"], machine["assumed"]), (6, True))
         self.assertIn("part of host 'b'", warnings)
+
+    def answering(self, cpus, granted):
+        """A job on host a, with a stand-in for the srun that asks it. It has 8 cores there."""
+        kind = f"{{cpus: '{cpus}', threads: '2(x8)'}}"
+        answer = f"--- {{version: 1, kinds: {{k: {kind}}}, hosts: [{{names: a, kind: k}}]}}"
+        self.write("srun", f'#!/bin/sh\necho "{answer}"\n').chmod(0o755)
+        live = {"SLURM_JOB_ID": "1", "SLURM_CLUSTER_NAME": "test"}
+        return self.slurm("a", cpus=granted, PATH=f"{self.folder}:{os.environ['PATH']}", **live)
+
+    def test_a_described_host_is_cut_to_the_cpus_that_it_answers_with(self):
+        """Its cgroup has the second package, whose cores a launcher then counts from 0."""
+        job = self.answering("16-30:2,17-31:2", granted="16")
+        done = self.map(path(8), *SMT, "--strategy", "packed", env=job)
+        self.assertNotIn("warning", done.stderr)
+        places = [(row.cores, row.cpus) for row in read_table(done.stdout)]
+        self.assertEqual(places, [([c], [16 + 2 * c, 17 + 2 * c]) for c in range(8)])
+
+    def test_a_host_that_does_not_confine_the_job_is_said(self):
+        machine, warnings = self.seen(*SMT, env=self.answering("0-15", granted="4"))
+        self.assertEqual((machine["cores"], machine["assumed"]), (8, True))
+        self.assertRegex(warnings, "4 CPUs on host 'a'.* 8 cores")
 
     def test_reserved_cores_count_once(self):
         host = "--topology", "l3:8 core:8 pu:2(indexes=2*64:1*2)"

@@ -1,5 +1,5 @@
-"""The orders that eval compares with are those in which real launchers start ranks unasked, and ranks
-with needs start where the table says."""
+"""The orders that eval compares with are those in which real launchers start ranks unasked, and
+ranks with needs start where the table says."""
 
 import json
 import random
@@ -68,8 +68,8 @@ class InterleavedSwitches(Orders, slurm.SlurmCase):
 
 
 class SrunOnPackages(Orders, slurm.SlurmCase):
-    """The daemons are shown hosts of two packages. Tasks cannot run on CPUs that this machine lacks,
-    so their masks come from the daemons' log."""
+    """The daemons are shown hosts of two packages. Tasks cannot run on CPUs that this machine
+    lacks, so their masks come from the daemons' log."""
 
     @classmethod
     def setUpClass(cls):
@@ -110,7 +110,8 @@ class Mpirun(Orders, LaunchCase):
     @needs("mpirun.openmpi")
     def test_version_4_alternates_between_packages(self):
         """By default it binds to a whole package. Tasks on CPUs that this machine lacks fail."""
-        command = f"HWLOC_THISSYSTEM=1 HWLOC_XMLFILE=node.xml {SYSTEM_MPI.mpirun} --display-map --bind-to core"
+        host = "HWLOC_THISSYSTEM=1 HWLOC_XMLFILE=node.xml"
+        command = f"{host} {SYSTEM_MPI.mpirun} --display-map --bind-to core"
         self.assertEqual(self.order(command, "core "), {"cyclic"})
 
     @unittest.skipUnless(MPI_5.exists(), "needs Open MPI 5 in $MAPCTL_TOOLS")
