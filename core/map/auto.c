@@ -12,7 +12,7 @@
 
 /* On larger graphs the dearer starts would take much of the time, and find little that is
  * not a grid. On tiny ones a whole search takes a millisecond, and luck decides more. */
-enum { SMALL_RANKS = 8192, SMALL_PAIRS = 200000, TINY_PAIRS = 500 };
+enum { SMALL_RANKS = 8192, SMALL_PAIRS = 200000, FEW_PAIRS = 3000, TINY_PAIRS = 500 };
 
 /* Returns 1 with a mapping, 0 if it does not apply, or -1. With `nodes`, it keeps to the slots of
  * fill_spread(). */
@@ -115,7 +115,8 @@ static void list_starts(struct starts *starts) {
     const int spreads = fill_spreads(problem->tree, problem->graph->n, nodes);
     add_start(starts, in_order, 0);
     if (thorough && pairs <= TINY_PAIRS) add_start(starts, sectioned, 0);
-    if (thorough && spreads > 0) add_start(starts, sectioned, nodes[spreads - 1]);
+    if (thorough && pairs <= FEW_PAIRS && spreads > 0)
+        add_start(starts, sectioned, nodes[spreads - 1]);
     if (thorough) add_start(starts, grouped, 0);
     add_start(starts, tiled, 0);
     add_start(starts, by_communities, 0);

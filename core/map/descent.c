@@ -15,15 +15,21 @@
 /* In sweeps over a small graph. Each further strong round doubles it, up to a limit that keeps the
  * population's memory within reason. */
 static const double WORK[] = {
-    [EFFORT_FAST] = 200, [EFFORT_DEFAULT] = 1500, [EFFORT_STRONG] = 25000};
+    [EFFORT_FAST] = 400, [EFFORT_DEFAULT] = 3200, [EFFORT_STRONG] = 48000};
 enum { MOST_DOUBLINGS = 3 };
 
 /* Graphs with more pairs get less work for each, so that time grows more slowly than they do. */
-#define SMALL_PAIRS 50000.0
+#define SMALL_PAIRS 15000.0
 #define WORK_DECAY 0.7
 
 /* A full search of a graph this small takes a few milliseconds: there is nothing to save. */
 enum { FEW_PAIRS = 100, DENSE_FROM = 128 };
+
+/* Small parts have many layouts of nearly equal cost, so more passes find more than longer ones. */
+enum { PASS_SWEEPS = 45, MANY_PASSES = 10 };
+
+/* With slots to spare there are more starts to make, and sizes that float make each pass dearer. */
+#define SPARE_WORK_SHARE 0.5
 
 /* For parts of at least LARGE_PART vertices. A pass with branching and flows costs about as much as
  * one of a hundred sweeps without. */
@@ -56,12 +62,13 @@ struct levels {
 bool descent_open(struct descent *descent, const struct map_problem *problem) {
     const double size = 1 + (double)graph_pairs(problem->graph) / SMALL_PAIRS;
     const int doublings = (int)fmin(problem->strong_rounds, MOST_DOUBLINGS);
+    const double share = problem->graph->n < problem->tree->leaves ? SPARE_WORK_SHARE : 1;
     *descent = (struct descent){
         .problem = problem,
         .probes =
             problem->search.effort != EFFORT_STRONG && graph_pairs(problem->graph) > FEW_PAIRS,
         .original = array_new(problem->graph->n, sizeof *descent->original),
-        .work = ldexp(WORK[problem->search.effort] / pow(size, WORK_DECAY), doublings)};
+        .work = ldexp(share * WORK[problem->search.effort] / pow(size, WORK_DECAY), doublings)};
     return descent->original && cut_graph_import(problem->graph, false, problem->search.threads,
                                                  descent->original, &descent->graph);
 }
@@ -132,10 +139,10 @@ static bool search_parts(const struct levels *job, const struct cut_graph *graph
     const struct descent *descent = job->descent;
     const bool sized = descent->capacity.most_before, across = parent == WHOLE_LEVEL;
     const uint64_t stream = (uint64_t)job->level << 32 | (uint32_t)parent;
-    const struct cut_request request = {.work = job->work,
-                                        .seed = rng_stream(job->search->seed, stream).state,
-                                        .threads = across ? job->search->threads : job->threads,
-                                        .start = across || !sized};
+    struct cut_request request = {.work = job->work,
+                                  .seed = rng_stream(job->search->seed, stream).state,
+                                  .threads = across ? job->search->threads : job->threads,
+                                  .start = across || !sized};
     struct bounds *bounds = &parts->bounds;
     bounds->linked = job->level <= descent->problem->host_level;
     if (sized) keep_slack_back(job, cut_graph_size(graph), parts);
@@ -147,6 +154,8 @@ static bool search_parts(const struct levels *job, const struct cut_graph *graph
     if (!across && graph->n / bounds->parts >= LARGE_PART)
         return search_large_parts(job, graph, bounds, request, part);
     double fault;
+    if (request.work > MANY_PASSES * PASS_SWEEPS && job->search->effort != EFFORT_STRONG)
+        request.sweeps = PASS_SWEEPS;
     if (!search_cut(graph, bounds, request, part, &fault)) return false;
     return across || fault > 0 || refine_regions(graph, bounds, request, part);
 }

@@ -37,7 +37,7 @@ static const struct stage {
     double sweeps;
     struct way way[WAYS];
 } STAGES[] = {
-    {0.04, {{0.05, 2, false}, {0.1, 1, false}}},
+    {0.025, {{0.05, 2, false}, {0.1, 1, false}}},
     {0.5, {{0.1, 1, false}, {0.1, 0.7, true}}},
     {0.5, {{0.07, 1.5, false}, {0.15, 0.7, false}}},
 };
