@@ -27,12 +27,13 @@ struct hops {
     double above_best;
 };
 
-static int32_t hops_between(const struct hops *job, int32_t a, int32_t b) {
+static float hops_between(const struct hops *job, int32_t a, int32_t b) {
     const int32_t *x = job->column + (size_t)a * job->axes,
                   *y = job->column + (size_t)b * job->axes;
-    int32_t hops = 0;
+    float hops = 0;
     for (int axis = 0; axis < job->axes; axis++)
-        hops += shape_axis_hops(job->shape, axis, x[axis], y[axis]);
+        hops += job->hops ? job->hops[x[axis] * job->width + y[axis]]
+                          : (float)shape_axis_hops(job->shape, axis, x[axis], y[axis]);
     return hops;
 }
 
@@ -51,7 +52,7 @@ static inline float rise_of_move(const struct hops *job, int32_t item, int32_t f
         const struct partner *partner = &traffic->partners[e];
         const int32_t site = job->board.site[partner->item];
         rise += (partner->out + partner->in) *
-                (float)(hops_between(job, to, site) - hops_between(job, from, site));
+                (hops_between(job, to, site) - hops_between(job, from, site));
     }
     return rise;
 }
@@ -163,7 +164,7 @@ static void try_swap(struct hops *job, const struct swap *swap, struct cooling *
     /* Each move alone would have brought the two together, but they stay as far apart. */
     if (swap->other >= 0 && rise <= allowed) {
         rise += 2 * weight_between(traffic, swap->item, swap->other) *
-                (float)hops_between(job, swap->from, swap->to);
+                hops_between(job, swap->from, swap->to);
         cooling->work += 1 + partners / PARTNERS_IN_UNIT;
     }
     if (rise <= allowed)
@@ -180,11 +181,11 @@ bool anneal_hops(struct board board, const struct shape *shape, struct schedule 
     /* A unit of work is a try on three axes. */
     if (job.axes > 3) schedule.work *= 4.0 / (1 + job.axes);
     cooling_start(&cooling, schedule, search);
-    for (int32_t item = 0; ok && cooling_goes_on(&cooling);) {
+    for (struct sweep sweep = {0}; ok && cooling_goes_on(&cooling);) {
         struct swap swap;
         const uint64_t bits = rng_next(rng);
-        if (board_draw(&job.board, item, bits, &swap)) try_swap(&job, &swap, &cooling, bits);
-        if (++item == board.traffic->items) item = 0;
+        if (board_draw(&job.board, sweep.item, bits, &swap)) try_swap(&job, &swap, &cooling, bits);
+        sweep_on(&sweep, board.traffic->items);
     }
     if (ok && job.best) memcpy(board.site, job.best, board.traffic->items * sizeof *job.best);
     board_free(&job.board);

@@ -215,17 +215,17 @@ static void run(struct loads *job, struct schedule schedule, const struct search
     job->steps = 0;
     cooling_start(&cooling, schedule, search);
     int64_t next_prices = 0;
-    for (int32_t item = 0; job->energy > 0 && cooling_goes_on(&cooling);) {
+    for (struct sweep sweep = {0}; job->energy > 0 && cooling_goes_on(&cooling);) {
         if (job->price && cooling.work >= next_prices) {
             set_prices(job);
             next_prices = cooling.work + WORK_BETWEEN_PRICES * job->steps / STEPS_IN_UNIT;
         }
         const uint64_t bits = rng_next(rng);
         struct swap swap;
-        if (board_draw(&job->board, item, bits, &swap)) try_swap(job, &swap, &cooling, bits);
+        if (board_draw(&job->board, sweep.item, bits, &swap)) try_swap(job, &swap, &cooling, bits);
         cooling.work += job->steps / STEPS_IN_UNIT;
         job->steps %= STEPS_IN_UNIT;
-        if (++item == job->board.traffic->items) item = 0;
+        sweep_on(&sweep, job->board.traffic->items);
     }
 }
 

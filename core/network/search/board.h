@@ -58,6 +58,19 @@ static inline bool board_admits(const struct board *board, const struct swap *sw
            (board_fits(board, swap->item, swap->to) && board_fits(board, swap->other, swap->from));
 }
 
+/* The order in which items are tried: in turn, but where they are many, each block of them several
+ * times over while it is in the processor's cache. Starts as {0}. */
+struct sweep {
+    int32_t item, first, pass;
+};
+
+static inline void sweep_on(struct sweep *sweep, int32_t items) {
+    enum { CACHED = 8192, BLOCK = 128, PASSES = 32 };
+    if (++sweep->item < items && (items <= CACHED || sweep->item % BLOCK)) return;
+    if (items > CACHED && ++sweep->pass % PASSES == 0) sweep->first = sweep->item % items;
+    sweep->item = sweep->first;
+}
+
 /* Takes a number below `bound` out of the highest bits that are left. */
 static inline int32_t draw(uint64_t *bits, int32_t bound) {
     __extension__ const unsigned __int128 product = (unsigned __int128)*bits * (uint32_t)bound;

@@ -90,31 +90,27 @@ static bool run_chain(void *context, size_t index, int worker) {
            rate(round->problem, own[1].site, &own[1].value);
 }
 
-/* A middling job gets about a second of work. Small ones spend it on several chains, and large ones
- * get more, though less for each rank. One long annealing finds fewer hops than two short ones, but
- * the busiest link depends more on luck. */
+/* A middling job gets two chains of about a second each. Small jobs spend that on more chains, and
+ * large ones get more, though less for each rank. */
 static void choose_work(struct round *round) {
-    static const double USUAL_WORK = 48e6, WORK_FOR_PAIR = 3000, LARGE_RANKS = 16384;
-    const double ranks = round->problem->ranks.items;
+    static const double WORK_FOR_PAIR = 3000, LARGE_RANKS = 16384;
+    const double ranks = round->problem->ranks.items, usual = round->problem->by_time ? 48e6 : 36e6;
     const struct candidate *best = best_candidate(round);
     const enum effort effort = round->problem->search->effort;
-    round->work =
-        fmin(WORK_FOR_PAIR * ranks * ranks, USUAL_WORK * pow(fmax(1, ranks / LARGE_RANKS), 0.7));
-    round->chains =
-        (int)fmax(round->problem->by_time ? 2 : 1, fmin(MAX_CHAINS, USUAL_WORK / round->work));
+    round->work = fmin(WORK_FOR_PAIR * ranks * ranks, usual * sqrt(fmax(1, ranks / LARGE_RANKS)));
+    round->chains = (int)fmax(2, fmin(MAX_CHAINS, usual / round->work));
     if (best != &round->candidates[GROUPED] || round->problem->shape->kind == WIRING_TREE)
         round->polished = best;
     /* A stencil laid by rule is hard to beat. */
     if (best == &round->candidates[STENCIL]) {
         round->chains = 2;
-        round->work = fmin(round->work, USUAL_WORK) / 3;
+        round->work = fmin(round->work, usual) / 3;
     }
     if (effort == EFFORT_FAST) round->work /= 8;
     if (effort == EFFORT_STRONG) {
         round->chains = MAX_CHAINS;
         round->work *= 4;
     }
-    if (round->chains == 1) round->polished = NULL;
 }
 
 static bool enter(struct round *round, int index, const int32_t *site) {
