@@ -83,7 +83,7 @@ void mapped_summarise(const struct call *call, const struct mapped *mapped) {
         percent_saved(amount_value(placement->default_cost), cost),
         placement->estimated ? " (estimates: the clusters came without their cut edges)" : "");
     if (clearly_below(cost, cyclic))
-        say(call, "the cyclic order of srun and Open MPI costs %s: the gain over that is %.1Lf%%",
+        say(call, "the cyclic order of srun and Open MPI 4 costs %s: the gain over that is %.1Lf%%",
             amount_text(mapped->gain.cyclic_cost).text, percent_saved(cyclic, cost));
     summarise_time(call, mapped);
 }

@@ -89,7 +89,7 @@ struct sentence verdict_sentence(const struct comparison *comparison) {
                         percent_less(usual->cost, best->cost),
                         cheaper_still("The cyclic order", cyclic, best).text);
     case VERDICT_GAIN_OVER_CYCLIC:
-        return sentence("%s costs %.1f%% less than the cyclic order that srun and Open MPI use "
+        return sentence("%s costs %.1f%% less than the cyclic order that srun and Open MPI 4 use "
                         "unasked, but no less than the default order.%s",
                         best->name, percent_less(cyclic->cost, best->cost),
                         cheaper_still("That", usual, best).text);

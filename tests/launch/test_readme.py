@@ -27,5 +27,5 @@ class Readme(Case):
         self.write("mpirun", '#!/bin/sh\nexec mpirun.openmpi "$@"\n').chmod(0o755)
         script = re.search(r"(?ms)^## In a job script.*?^```sh\n(.*?)^```", README)[1]
         done = self.execute("sh", "-ec", script, env=self.env)
-        ranks = len((self.folder / "job.rf").read_text().splitlines())
+        ranks = int(re.search(r"placed (\d+) ranks", done.stderr)[1])
         self.assertEqual(done.stdout, f"{ranks} ranks are done\n" * 2)

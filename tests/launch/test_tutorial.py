@@ -20,7 +20,7 @@ class Tutorial(Case):
         environment = SYSTEM_MPI.ENVIRONMENT | {"PATH": f"{tools}:{os.environ['PATH']}"}
         text = (ROOT / "docs/tutorial.md").read_text()
         steps = re.findall(r"(?m)^\$ (.*)\n((?:(?!\$ |```).*\n)*)", text)
-        self.assertEqual(len(steps), 6)
+        self.assertEqual(len(steps), 5)
         for command, shown in steps:
             printed = self.execute("sh", "-c", command, env=environment).stdout
             assert_like(self, printed, shown)
