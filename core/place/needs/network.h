@@ -4,8 +4,8 @@
 
 #include "core/place/needs/layout.h"
 
-/* Moves each host's ranks together to a host that is just like it, where that lowers the hops or the
- * time. The packing's hosts are then out of date. */
+/* Moves each host's ranks together to a host that is just like it, where that lowers the hops or
+ * the time. The packing's hosts are then out of date. */
 int layout_move_hosts(const struct packing *packing, const struct map_problem *problem,
                       struct layout *layout, struct error *err);
 
