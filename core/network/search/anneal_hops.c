@@ -66,7 +66,8 @@ static float weight_between(const struct traffic *traffic, int32_t a, int32_t b)
 
 /* Tells the item's partners that its hops to the coordinates of an axis have changed so. Returns
  * the number of vectors that this took. */
-static int64_t update_axis(struct hops *job, int32_t item, int axis, const float *restrict change) {
+static int64_t update_axis(const struct hops *job, int32_t item, int axis,
+                           const float *restrict change) {
     const struct traffic *traffic = job->board.traffic;
     const int32_t first = job->first_column[axis], columns = job->first_column[axis + 1] - first;
     for (size_t e = traffic->start[item]; e < traffic->start[item + 1]; e++) {
@@ -84,7 +85,7 @@ static const float *hops_from(const struct hops *job, int32_t site, int axis) {
     return job->hops + (size_t)column * job->width + job->first_column[axis];
 }
 
-static int64_t update_move(struct hops *job, int32_t item, int32_t from, int32_t to) {
+static int64_t update_move(const struct hops *job, int32_t item, int32_t from, int32_t to) {
     int64_t vectors = 0;
     for (int axis = 0; job->cost && axis < job->axes; axis++) {
         const float *old = hops_from(job, from, axis), *new = hops_from(job, to, axis);

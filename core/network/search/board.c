@@ -37,7 +37,8 @@ bool sites_on_lattice(const struct shape *shape, const int32_t *point, int32_t c
                           array_new(count, sizeof *out->point)};
     int32_t *owner = array_new(2 * (size_t)points, sizeof *owner), stride[MAX_DIMENSIONS] = {1};
     const bool ok = out->near && out->point && owner;
-    for (int a = 1; a < shape->axes; a++) stride[a] = stride[a - 1] * shape->side[a - 1];
+    for (int a = 1; a < MAX_DIMENSIONS; a++)
+        stride[a] = a < shape->axes ? stride[a - 1] * shape->side[a - 1] : 1;
     if (ok) {
         memcpy(out->point, point, count * sizeof *point);
         claim_points(shape, stride, out, owner, owner + points);

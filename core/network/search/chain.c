@@ -21,7 +21,7 @@ static bool find_groups(const struct network_problem *problem, const int32_t *si
     *out = (struct groups){.of_rank = array_new(ranks, sizeof *out->of_rank),
                            .site = array_new(sites, sizeof *out->site),
                            .size = array_new(sites, sizeof *out->size)};
-    const bool ok = group_at && out->of_rank && out->site && out->size;
+    bool ok = group_at && out->of_rank && out->site && out->size;
     for (int32_t v = 0; ok && v < ranks; v++) group_at[site[v]]++;
     for (int32_t s = 0; ok && s < sites; s++) {
         if (!group_at[s]) continue;
@@ -31,7 +31,10 @@ static bool find_groups(const struct network_problem *problem, const int32_t *si
     }
     for (int32_t v = 0; ok && v < ranks; v++) out->of_rank[v] = group_at[site[v]];
     free(group_at);
-    return ok && traffic_contract(&problem->ranks, out->of_rank, out->count, &out->traffic);
+    struct traffic traffic = {0};
+    ok = ok && traffic_contract(&problem->ranks, out->of_rank, out->count, &traffic);
+    out->traffic = traffic;
+    return ok;
 }
 
 static void groups_free(struct groups *groups) {

@@ -8,11 +8,17 @@
 /* A larger table would miss the processor's caches so often that it saved nothing. */
 enum { MAX_STEPS = 1 << 22, MAX_SITES = 512 };
 
+/* A switch's link upward in a tree stands for several, which fixed routes load unevenly. A search
+ * that filled it to the brim would gain on paper only, so it counts as this much slower. */
+static const float UPLINK_HEADROOM = 1.25F;
+
 void route_table_find(const struct route_table *table, int32_t from, int32_t to,
                       struct route *route) {
     route_between_hosts(table->routes, table->host[from], table->host[to], route);
-    for (struct step *step = route->steps; step < route->steps + route->count; step++)
+    for (struct step *step = route->steps; step < route->steps + route->count; step++) {
         step->share *= (float)(table->routes->pace[step->link] / table->unit);
+        if (step->link < table->uplinks) step->share *= UPLINK_HEADROOM;
+    }
 }
 
 static bool fill(struct route_table *table, struct route *route) {
@@ -41,6 +47,9 @@ bool route_table_build(const struct routes *routes, const int32_t *host, int32_t
     for (int32_t link = 0; link < routes->links; link++)
         out->unit = fmax(out->unit, routes->pace[link]);
     if (out->unit == 0) out->unit = 1;
+    const struct machine *machine = routes->machine;
+    if (machine->wiring.shape.kind == WIRING_TREE && machine->host_level >= 0)
+        out->uplinks = routes->first_link[machine->host_level];
     if (count > MAX_SITES) return true;
     struct route route;
     const bool ok = route_new(routes, &route) && fill(out, &route);

@@ -11,6 +11,7 @@ struct route_table {
     const int32_t *host; /* of each site, in the machine */
     int32_t count;
     double unit;        /* the pace of the slowest link */
+    int32_t uplinks;    /* so many first links are those of a tree's switches */
     uint32_t *start;    /* by pair of sites, and one more; NULL if there is no table */
     struct step *steps; /* each share is multiplied by its link's pace, over `unit` */
 };
