@@ -12,8 +12,12 @@ install: install-preload
 uninstall: uninstall-preload
 
 ifeq ($(findstring -fsanitize,$(CFLAGS)),)
+$(BUILD)/core.a: $(call objects,$(filter core/%,$(LIBRARY_SOURCES)))
+	rm -f $@
+	$(AR) qcs $@ $^
+
 # It must bring no library but the C library's own: the program may have other versions of them.
-$(BUILD)/$(PRELOAD): $(PRELOAD_OBJECTS) $(BUILD)/internal.a
+$(BUILD)/$(PRELOAD): $(PRELOAD_OBJECTS) $(BUILD)/core.a
 	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -shared -Wl,--gc-sections,--as-needed,--exclude-libs,ALL \
 		$^ $(ALL_LIBS) -ldl -o $@
 else

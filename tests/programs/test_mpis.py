@@ -177,7 +177,7 @@ class OpenMPI5(EveryCall, Fortran, OtherHosts, MPICase):
     mpi = MPI_5
 
     def test_sessions(self):
-        """Monitoring would crash both. Without MPI_Init there is nothing to record."""
+        """Without MPI_Init there is nothing to record, and monitoring would crash the job."""
         job = [*self.mpi.launch(4), self.compiled("session")]
         self.record_job([*job, "with MPI_Init"])
         self.assert_sends([(rank, rank ^ 1, 36, 1) for rank in range(4)])
