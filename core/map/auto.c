@@ -129,6 +129,7 @@ static void list_starts(struct starts *starts) {
 static bool make_start(struct starts *starts, size_t index) {
     struct map_problem silent = starts->problem;
     silent.search.progress = NULL;
+    silent.settled = NULL;
     const struct map_problem *problem = &silent;
     if (index > 0 && search_expired(&problem->search)) return true;
     struct error err;

@@ -149,6 +149,7 @@ static bool search_parts(const struct levels *job, const struct cut_graph *graph
     if (!sized && !across && descent->probes && !job->changed[parent]) {
         bool settled;
         if (!probe_cut(graph, bounds, request, part, &settled)) return false;
+        if (job->above < 0 && descent->problem->settled) *descent->problem->settled = settled;
         if (settled) return true;
     }
     if (!across && graph->n / bounds->parts >= LARGE_PART)

@@ -29,10 +29,12 @@ const struct strategy *strategy_at(size_t index) {
 /* The work that a strong effort adds goes to the busiest host, not to the cost. */
 static int lower_bottleneck(const struct strategy *strategy, const struct map_problem *problem,
                             int32_t *slot, struct error *err) {
+    bool settled = false;
     struct map_problem first = *problem;
+    first.settled = &settled;
     if (first.search.effort == EFFORT_STRONG) first.search.effort = EFFORT_DEFAULT;
     if (map_by_cost_in_rounds(strategy, &first, slot, err) < 0) return -1;
-    return map_bottleneck(problem, slot, err);
+    return map_bottleneck(problem, settled, slot, err);
 }
 
 int map_ranks(const struct strategy *strategy, const struct map_problem *problem, int32_t *slot,

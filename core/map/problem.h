@@ -25,6 +25,7 @@ struct map_problem {
     const struct notes *notes;
     const int32_t *default_order; /* each rank's slot if nobody maps; NULL for rank v in slot v */
     bool until_expired; /* no search follows this one, so a strong one may use all the time */
+    bool *settled;      /* gets whether the top cut was a structure that needed no search */
 
     /* Set by map_in_rounds(). */
     const int32_t *best; /* the mapping that earlier rounds found, or NULL */

@@ -32,6 +32,8 @@ def main():
     print("|---" * 4 + "|")
     ratios = []
     for case in quality_cases(np.random.default_rng(1)):
+        if len(case.arities) > 3:  # the file of the machine cannot tell switches from hosts
+            continue
         with tempfile.TemporaryDirectory() as name:
             case.graph.write_metis(Path(name, "g.graph"))
             plain = measure(case, Path(name))

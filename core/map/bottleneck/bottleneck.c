@@ -29,17 +29,16 @@ struct way {
 
 enum { WAYS = 2 };
 
-/* Sweeps are shares of the search's work, and keep the time below five times that for the cost. The
- * first stage is a short probe. Where it gains nothing, and its heat alone raises the cost by
- * RIGID, the mapping is a tiling that any change spoils, and only a strong search goes on. */
-#define RIGID 1.08
+/* Sweeps are shares of the search's work, and keep the time below five times that for the cost. A
+ * tiling took next to no time to find, and nearly any change spoils it: it gets only the first
+ * stage, unless the search is strong. */
 static const struct stage {
     double sweeps;
     struct way way[WAYS];
 } STAGES[] = {
-    {0.025, {{0.05, 2, false}, {0.1, 1, false}}},
-    {0.5, {{0.1, 1, false}, {0.1, 0.7, true}}},
-    {0.5, {{0.07, 1.5, false}, {0.15, 0.7, false}}},
+    {0.02, {{0.05, 2, false}, {0.1, 1, false}}},
+    {0.35, {{0.1, 1, false}, {0.1, 0.7, true}}},
+    {0.35, {{0.07, 1.5, false}, {0.15, 0.7, false}}},
 };
 
 struct relief {
@@ -49,7 +48,6 @@ struct relief {
     struct candidate best; /* a mapping, with its busiest link as the fault and its cost as score */
     const struct stage *stage;
     uint64_t seed;
-    double cost[WAYS]; /* of the last trials */
 };
 
 static const struct level *hosts_of(const struct map_problem *problem) {
@@ -119,7 +117,7 @@ static bool relieve(const struct relief *job, struct way way, int sweeps, struct
 }
 
 static bool run_trial(void *context, int index, struct candidate *out) {
-    struct relief *job = context;
+    const struct relief *job = context;
     const struct descent *descent = &job->descent;
     const struct map_problem *problem = descent->problem;
     struct rng rng = rng_stream(job->seed, index);
@@ -141,23 +139,21 @@ static bool run_trial(void *context, int index, struct candidate *out) {
         if (retreat == 0) sweeps = 1 + sweeps / RETREAT_SHORTER;
         way.stress /= RETREAT_CALMER;
     }
-    job->cost[index] = out->score;
     if (out->score > job->budget) out->fault = INFINITY;
     free(part);
     return ok;
 }
 
-static bool run_stages(struct relief *job) {
+static bool run_stages(struct relief *job, bool settled) {
     const struct search *search = &job->descent.problem->search;
     const struct contest contest = {WAYS, search->threads, .vertices = job->descent.graph.n};
-    for (size_t i = 0; i < COUNT_OF(STAGES) && !search_expired(search); i++) {
-        const double before = job->best.fault;
-        search_progress(search, "relieving hosts", (double)i / COUNT_OF(STAGES));
+    const size_t stages = COUNT_OF(STAGES);
+    for (size_t i = 0; i < stages && !search_expired(search); i++) {
+        search_progress(search, "relieving hosts", (double)i / (double)stages);
         job->stage = &STAGES[i];
         job->seed = rng_stream(search->seed, i).state;
         if (!contest_hold(contest, run_trial, job, &job->best)) return false;
-        const bool rigid = fmax(job->cost[0], job->cost[1]) > RIGID * job->best.score;
-        if (i == 0 && job->best.fault == before && rigid && search->effort != EFFORT_STRONG) break;
+        if (settled && search->effort != EFFORT_STRONG) break;
     }
     return true;
 }
@@ -178,6 +174,7 @@ static bool open_hosts(struct relief *job, const struct map_problem *problem) {
 struct cheapest {
     const int32_t *slot;
     double budget;
+    bool settled;
 };
 
 static int bottleneck_round(const void *context, const struct map_problem *problem, int32_t *slot,
@@ -190,7 +187,8 @@ static int bottleneck_round(const void *context, const struct map_problem *probl
     memcpy(slot, builds_on_best ? problem->best : cheapest->slot, bytes);
     bool ok = judge(problem, &job.best) && (!problem->best || judge(problem, &earlier));
     if (ok && job.best.fault > 0)
-        ok = descent_open(&job.descent, problem) && open_hosts(&job, problem) && run_stages(&job);
+        ok = descent_open(&job.descent, problem) && open_hosts(&job, problem) &&
+             run_stages(&job, cheapest->settled);
     if (ok && problem->best && candidate_beats(&earlier, &job.best))
         memcpy(slot, problem->best, bytes);
     descent_close(&job.descent);
@@ -198,7 +196,8 @@ static int bottleneck_round(const void *context, const struct map_problem *probl
     return ok ? 0 : error_memory(err);
 }
 
-int map_bottleneck(const struct map_problem *problem, int32_t *slot, struct error *err) {
+int map_bottleneck(const struct map_problem *problem, bool settled, int32_t *slot,
+                   struct error *err) {
     const struct graph *graph = problem->graph;
     int32_t *start = array_new(graph->n, sizeof *start);
     if (!start) return error_memory(err);
@@ -206,7 +205,8 @@ int map_bottleneck(const struct map_problem *problem, int32_t *slot, struct erro
     const long double budget =
         fminl(amount_value(tree_cost(problem->tree, graph, start)),
               COST_ALLOWED * amount_value(tree_cost(problem->tree, graph, slot)));
-    const struct cheapest cheapest = {memcpy(start, slot, graph->n * sizeof *slot), (double)budget};
+    const struct cheapest cheapest = {memcpy(start, slot, graph->n * sizeof *slot), (double)budget,
+                                      settled};
     const int rc = map_in_rounds(problem, bottleneck_round, &cheapest, slot, err);
     free(start);
     return rc;
