@@ -13,8 +13,8 @@
 
 enum {
     OUTSIDE = -1,
-    SHALLOWEST = 2,    /* a corridor of the border alone holds little that single moves miss */
-    DEEPEST = 10,      /* a border that should move further has done so on a coarser level */
+    SHALLOWEST = 2, /* a corridor of the border alone holds little that single moves miss */
+    DEEPEST = 10,   /* a border that should move further has done so on a coarser level */
     /* Two parts with more vertices get the corridor of so many. Long borders, as in 3D, make flows
      * slow, and depth gains them little. */
     LARGE_PAIR = 20000,
@@ -122,7 +122,8 @@ static int64_t build_network(struct refinement *r) {
         for (int32_t e = graph->start[v]; e < graph->start[v + 1]; e++) {
             const int32_t u = graph->to[e], j = r->node_of[u], weight = graph->weight[e];
             if (j == OUTSIDE) {
-                supply += weight * ((r->part[u] == r->pair[0]) - (r->part[u] == r->pair[1]));
+                supply +=
+                    (int64_t)weight * ((r->part[u] == r->pair[0]) - (r->part[u] == r->pair[1]));
             } else if (j < i) {
                 join_nodes(network, i, j, weight);
                 cut += r->part[u] != r->part[v] ? weight : 0;
