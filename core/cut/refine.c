@@ -18,11 +18,10 @@ enum {
 static const double POLISH_FLOWS = 2.5; /* ...so polishing gives them so many times their share */
 static const double SHALLOW_HEAT = 0.3; /* melts the cut altogether */
 
-static struct schedule schedule_for(const struct bounds *bounds, const struct recipe *recipe,
-                                    struct depth depth) {
+static struct schedule schedule_for(const struct recipe *recipe, struct depth depth) {
     if (depth.coarsest && recipe->shallow)
         return (struct schedule){SHALLOW_SWEEPS * recipe->sweeps, .heat = SHALLOW_HEAT};
-    const bool longer = recipe->polish && !depth.coarse && !bounds->volume_weight;
+    const bool longer = recipe->polish && !depth.coarse;
     return (struct schedule){recipe->sweeps * (longer ? POLISH_SWEEPS : 1),
                              .heat = depth.coarsest ? FIRST_HEAT : LATER_HEAT};
 }
@@ -38,7 +37,7 @@ static double flows_for(const struct cut_graph *graph, const struct bounds *boun
 static bool improve(const struct cut_graph *graph, const struct bounds *bounds,
                     const struct recipe *recipe, struct depth depth, struct rng *rng,
                     struct candidate *candidate) {
-    const struct schedule schedule = schedule_for(bounds, recipe, depth);
+    const struct schedule schedule = schedule_for(recipe, depth);
     int32_t *part = candidate->part;
     if (bounds->volume_weight)
         return volume_anneal(graph, bounds, schedule, rng, candidate->price, part);
