@@ -20,7 +20,6 @@ import graphs
 import numpy as np
 
 DISTANCES = (200, 100, 10, 1)
-SCOTCH_RANKS = 100_000  # above this, Scotch takes many minutes to place ranks on single cores
 KAHIP_SECONDS = 15
 
 
@@ -97,16 +96,6 @@ def scotch(case, folder):
     return in_order_of(np.loadtxt(folder / "out", int, skiprows=1)[:, 1]), *used
 
 
-def scotch_on_packages(case, folder):
-    """Leaves out the lowest level, which does not change the cost and saves most of the time."""
-    subprocess.run(["gcv", "-ic", "g.graph", "g.grf"], cwd=folder, check=True)
-    steps = -np.diff(case.distances)
-    levels = (f"{arity} {step}" for arity, step in zip(case.arities[:-1], steps, strict=True))
-    (folder / "upper.tgt").write_text(f"tleaf {len(steps)} {' '.join(levels)}\n")
-    used = run(folder, "scotch_gmap", "g.grf", "upper.tgt", "out", "-Cd", "-b0", "-cb")
-    return in_order_of(np.loadtxt(folder / "out", int, skiprows=1)[:, 1]), *used
-
-
 def gpmetis(case, folder):
     """Recursive bisection into the lowest groups of cores, whose numbers keep halves together."""
     parts = prod(case.arities[:-1])
@@ -174,7 +163,8 @@ def scale_cases(rng):
     for sides in (32, 32, 16), (64, 64, 64), (128, 128, 64):
         n = prod(sides)
         yield Case("3D halo", graphs.shuffled(graphs.halo(rng, sides), rng), (n // 128, 2, 64))
-        yield Case("3D particles", graphs.particles(rng, n), (n // 128, 2, 64))
+        if n < 10**6:
+            yield Case("3D particles", graphs.particles(rng, n), (n // 128, 2, 64))
 
 
 def measure(case, tools):
@@ -243,9 +233,7 @@ def quality(rng):
 
 def scale(rng):
     tools = {"2 threads": mapctl("--threads", 2), "1 thread": mapctl("--threads", 1)}
-    if "Scotch" in PEERS:
-        tools |= {"Scotch": scotch, "Scotch on packages": scotch_on_packages}
-    tabulate(scale_cases(rng), tools, lambda c, name: c.graph.n <= SCOTCH_RANKS or "thread" in name)
+    tabulate(scale_cases(rng), tools, lambda case, name: case.graph.n < 10**6 or name != "1 thread")
 
 
 if __name__ == "__main__":
