@@ -1,5 +1,5 @@
 # Each prints a table of docs/benchmarks.md. They take turns, as they time things.
-BENCHMARKS = mapping scale reading cuts distributed kmeans bottleneck needs machines launch growth simulation recording
+BENCHMARKS = mapping scale reading cuts rebalancing distributed kmeans bottleneck needs machines launch growth simulation recording
 .PHONY: bench bench-mapping bench-scale
 
 bench: all
