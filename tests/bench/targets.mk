@@ -1,5 +1,6 @@
-# Each prints a table of docs/benchmarks.md. They take turns, as they time things.
-BENCHMARKS = mapping scale reading cuts rebalancing distributed kmeans bottleneck needs machines launch growth simulation recording
+# Each prints tables of a page that docs/benchmarks.md lists. They take turns, as they time things.
+BENCHMARKS = mapping meshes scale reading cuts rebalancing distributed kmeans bottleneck needs \
+	machines launch growth simulation recording
 .PHONY: bench bench-mapping bench-scale
 
 bench: all
