@@ -74,7 +74,7 @@ static void test_unlike_hosts(void **state) {
     struct error err;
     assert_int_equal(tree_add_level(&tree, "host", 10, (int32_t[]){0, 0, 1, 1, 1, 1}, &err), 0);
     assert_int_equal(tree_add_level(&tree, "core", 1, NULL, &err), 0);
-    assert_int_equal(cost_by(map_treematch, &graph, &tree), 46);
+    assert_int_equal(cost_by(map_treematch, &graph, &tree), cost_by(map_exact, &graph, &tree));
     graph_free(&graph);
     tree_free(&tree);
 }
