@@ -7,8 +7,8 @@ import random
 import time
 from collections import Counter
 
-from shapes import mesh
 from placements import MapCase, printed_costs
+from shapes import mesh
 
 # MAPCTL_JOBS=1000 searches longer for a counterexample.
 JOBS = int(os.environ.get("MAPCTL_JOBS", 18))
