@@ -14,7 +14,7 @@ static const struct {
     int32_t rounds, hops;
     double least_gain;
 } efforts[] = {
-    [EFFORT_FAST] = {2, 3, 0.003}, [EFFORT_DEFAULT] = {4, 6, 0.003}, [EFFORT_STRONG] = {12, 10, 0}};
+    [EFFORT_FAST] = {2, 2, 0.003}, [EFFORT_DEFAULT] = {4, 4, 0.003}, [EFFORT_STRONG] = {12, 10, 0}};
 
 /* In a social graph the bands hold nearly everything, and a round would cost as much as cutting the
  * pieces did. Bands with more than this part of the graph get only a fast search by default. */

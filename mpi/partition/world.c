@@ -63,6 +63,7 @@ static bool heard_from_below(int rank) {
 
 /* Processes tend to run out of memory together. One that has heard of another's failure keeps
  * silent, and of those that announce theirs at the same time the lowest speaks. */
+/* NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): it does not know MPI_Request_free() */
 static bool wins_the_word(void) {
     const int rank = world_rank(), size = world_size();
     if (heard_from_below(size)) return false;
@@ -70,7 +71,7 @@ static bool wins_the_word(void) {
         if (other == rank) continue;
         MPI_Request request;
         MPI_Isend(NULL, 0, MPI_BYTE, other, ABORT_TAG, MPI_COMM_WORLD, &request);
-        MPI_Request_free(&request); /* NOLINT(clang-analyzer-optin.mpi.MPI-Checker) */
+        MPI_Request_free(&request);
     }
     for (int waited = 0; waited < ANNOUNCEMENT_MILLISECONDS; waited++) {
         if (heard_from_below(rank)) return false;
@@ -78,6 +79,7 @@ static bool wins_the_word(void) {
     }
     return true;
 }
+/* NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker) */
 
 void world_abort(const struct error *err) {
     if (!wins_the_word()) sleep(ABORT_SECONDS);

@@ -3,7 +3,7 @@
 usage: python3 tests/bench/distributed.py build/mapctl [PATTERN [FOLDER]]
 
 PATTERN picks graphs by name; the default leaves out the large mesh, which takes 5 GB and a quarter
-of an hour. FOLDER keeps the generated files for the next run. Every process has one thread. Cuts are
+of an hour. FOLDER keeps the generated files for the next run. Each process has one thread. Cuts are
 recounted from the parts by `mapctl eval`. ParHIP is looked for in $MAPCTL_TOOLS/kahip.
 """
 
