@@ -2,8 +2,8 @@
 
 usage: python3 tests/bench/distributed.py build/mapctl [PATTERN [FOLDER]]
 
-PATTERN picks graphs by name; the default leaves out the large mesh, which takes 5 GB and a quarter
-of an hour. FOLDER keeps the generated files for the next run. Each process has one thread. Cuts are
+PATTERN picks graphs by name; the default leaves out the large mesh, which takes 5 GB and half
+an hour. FOLDER keeps the generated files for the next run. Each process has one thread. Cuts are
 recounted from the parts by `mapctl eval`. ParHIP is looked for in $MAPCTL_TOOLS/kahip.
 """
 
@@ -31,7 +31,7 @@ ENVIRONMENT = os.environ | {
 }
 
 
-def social(path, n=200_000, degree=16, mixing=0.3):
+def social(path, n=60_000, degree=16, mixing=0.3):
     """Communities of very uneven size, and degrees that follow a power law."""
     rng = np.random.default_rng(1)
     appeal = np.r_[0, np.cumsum(np.minimum(1 + rng.pareto(1.5, n), n**0.5))]
@@ -65,8 +65,7 @@ def mesh(side):
 GRAPHS = {
     "mdual": lambda path: shutil.copy(MDUAL, path),
     "social": social,
-    "mesh": mesh(100),
-    "large": mesh(216),
+    "mesh": mesh(216),
 }
 
 
@@ -141,7 +140,7 @@ def print_rows(mapctl, graph):
 
 def main():
     mapctl = Path(sys.argv[1]).resolve()
-    pattern = sys.argv[2] if len(sys.argv) > 2 else "mdual|social|mesh"
+    pattern = sys.argv[2] if len(sys.argv) > 2 else "mdual|social"
     print(
         "| graph | processes | mapctl-mpi | dgpart | ParHIP | cut over dgpart's "
         "| time over dgpart's | cut over plain's |\n" + "|---" * 8 + "|"

@@ -18,7 +18,7 @@ import numpy as np
 from graphs import halo, particles, power_law
 from scipy import sparse
 
-ROWS = 100_000
+ROWS = 60_000
 # Columns, k, the share of a row's entries that fall in its topic, effort, and that effort's starts.
 CASES = [(2000, 16, 0.5, "default", 3), (20000, 64, 0.3, "fast", 1), (200000, 8, 0, "fast", 1)]
 
@@ -105,17 +105,17 @@ def beside_peer(mapctl, folder):
 
 
 def on_device(mapctl, folder):
-    """Whole processes by the clock, once the driver has its compiled kernels in its cache."""
-    print_head("columns", "k", "starts", "CPU", "OpenCL", "time ratio", "inertia ratio")
-    for matrix, path, k, effort, starts in cases(folder):
+    """One start, by the clock, once the driver has its compiled kernels in its cache."""
+    print_head("columns", "k", "CPU", "OpenCL", "time ratio", "inertia ratio")
+    for matrix, path, k, _, _ in cases(folder):
         if matrix.shape[1] == CASES[0][0]:
             run_mapctl(mapctl, path, 2, "--effort", "fast", "--device", "opencl")
         cpu, device = (
-            run_mapctl(mapctl, path, k, "--effort", effort, "--device", name)
+            run_mapctl(mapctl, path, k, "--effort", "fast", "--device", name)
             for name in ("cpu", "opencl")
         )
         times = f"{cpu[2]:.2f} s", f"{device[2]:.2f} s", f"{device[2] / cpu[2]:.2f}"
-        print_row(f"{matrix.shape[1]:,}", k, starts, *times, f"{device[0] / cpu[0]:.4f}")
+        print_row(f"{matrix.shape[1]:,}", k, *times, f"{device[0] / cpu[0]:.4f}")
 
 
 def growth(mapctl, folder):
