@@ -236,7 +236,9 @@ static bool refine_across(const struct levels *job) {
 static bool cut_level(struct levels *job) {
     const struct tree *tree = job->tree;
     const int32_t parents = node_count(tree, job->above);
-    if (!members_sort(job->parent, job->descent->graph.n, parents, &job->members)) return false;
+    struct members members;
+    if (!members_sort(job->parent, job->descent->graph.n, parents, &members)) return false;
+    job->members = members;
     int busy = 0;
     for (int32_t p = 0; p < parents; p++) busy += members_count(&job->members, p) > 1;
     const int threads = job->search->threads, outer = busy < threads ? busy : threads;
@@ -244,7 +246,7 @@ static bool cut_level(struct levels *job) {
     job->threads = outer > 1 ? threads / outer : threads;
     job->work = step > 0 ? job->descent->work * step / highest_step(tree) : 0;
     const bool ok = parallel_for(outer > 0 ? outer : 1, parents, cut_parent, job);
-    members_free(&job->members);
+    members_free(&members);
     return ok && (busy < 2 || !is_worth_refining(job) || refine_across(job));
 }
 

@@ -165,7 +165,7 @@ static bool cut_into_runs(const struct items *items, int32_t *core) {
 static int even_out(const struct strategy *strategy, const struct map_problem *problem,
                     const struct items *items, int32_t *packed, int64_t *most, int32_t *core,
                     struct error *err) {
-    double busiest;
+    double busiest = 0;
     if (loads_pack(problem, items->size, NULL, packed, most, &busiest, err) < 0) return -1;
     if (busiest_core(items, core) > TOLERANCE * busiest) {
         bool fits;
