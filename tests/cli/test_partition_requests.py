@@ -64,13 +64,14 @@ class Machine(PartitionCase):
             fullest = max(loads_of(kind, parts).values())
             self.assertLessEqual(fullest, most_allowed(sum(kind), 12, percent))
 
-    def test_the_cost_on_a_torus_counts_hops(self):
+    def test_a_ring_follows_a_torus(self):
         ring = edge_list((v, (v + 1) % 64, 1) for v in range(64))
         machine = ("--topology", "core:1 pu:1", "--network", "torus:8", "--distances", "host=1")
         result = self.partition(ring, *machine)
         apart = (abs(a - b) for a, b in itertools.pairwise([*result["parts"], result["parts"][0]]))
         self.assertEqual(result["cost"], sum(min(d, 8 - d) for d in apart))
-        self.assertEqual(result["sizes"], [8] * 8)
+        # Eight arcs of the ring, on hosts that follow each other, are the optimum.
+        self.assertEqual((result["cost"], result["sizes"]), (8, [8] * 8))
 
     def test_the_export_has_the_cores_numbers(self):
         result = self.partition(edge_list(GRID), *MACHINE, "--out-dir", "out", "--halo", 1)
