@@ -6,6 +6,8 @@
 #include "core/base/limits.h"
 #include "core/base/memory.h"
 
+static const char too_large[] = "drop the lightest traffic, or use 'mapctl-mpi partition'";
+
 static void make_real(struct entry *items, size_t count) {
     for (size_t i = 0; i < count; i++) items[i].value.real = (double)items[i].value.whole;
 }
@@ -13,7 +15,7 @@ static void make_real(struct entry *items, size_t count) {
 int entries_add(struct entries *entries, int32_t from, int32_t to, union weight value, bool real,
                 struct error *err) {
     if (entries->count >= 2 * (size_t)MAX_EDGES)
-        return error_set(err, "drop the lightest traffic", "more than %d entries", 2 * MAX_EDGES);
+        return error_set(err, too_large, "more than %d entries", 2 * MAX_EDGES);
     if (!array_reserve(&entries->items, &entries->capacity, entries->count + 1,
                        sizeof *entries->items))
         return error_memory(err);
@@ -158,7 +160,7 @@ int graph_build(const struct entries *entries, struct graph *out, struct error *
     merge_repeats(&upper);
     int rc = 0;
     if (upper.start[upper.n] > MAX_EDGES)
-        rc = error_set(err, "drop the lightest traffic", "more than %d pairs", MAX_EDGES);
+        rc = error_set(err, too_large, "more than %d pairs", MAX_EDGES);
     else if (!turn_over(&upper, true, &whole))
         rc = error_memory(err);
     else
