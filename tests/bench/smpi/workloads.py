@@ -111,8 +111,6 @@ WORKLOADS: dict[str, Workload] = {
     "mesh mdual": (mesh, MESHES / "mdual.graph", 256),
     "pencil transpose": (transpose, 16, 16),
     "NAS MG replay": (replay, RECORDED / "npb-mg-1024.graph", 1024),
-    "NAS CG replay": (replay, RECORDED / "npb-cg-1024.graph", 1024),
-    "miniAMR replay": (replay, RECORDED / "miniamr-1000.graph", 1024),
     "mesh 4elt, small messages": (mesh, MESHES / "4elt.graph", 256, 16 * KIB, 3),
     "2D upwind": (upwind, "32x16", 32 * KIB, 3),
 }
