@@ -44,7 +44,7 @@ static void sort_starts(struct start *starts, int count) {
 
 static void keep_if_cheaper(const struct map_problem *problem, const struct start *other,
                             struct start *best) {
-    if (other->cost > best->cost) return;
+    if (!other->slot || other->cost > best->cost) return;
     memcpy(best->slot, other->slot, problem->graph->n * sizeof *best->slot);
     best->cost = other->cost;
     best->main_cost = other->main_cost;
@@ -72,7 +72,8 @@ bool multisection_from(const struct descent *descent, struct start *starts, int 
     const struct map_problem *problem = descent->problem;
     const size_t n = problem->graph->n;
     sort_starts(starts, count);
-    while (!starts[count - 1].slot) count--;
+    if (!starts[0].slot) return false;
+    while (count > 1 && !starts[count - 1].slot) count--;
     struct start best = starts[0], found = {.slot = array_new(n, sizeof *found.slot)};
     best.slot = memcpy(slot, starts[0].slot, n * sizeof *slot);
     bool ok = found.slot;

@@ -107,7 +107,7 @@ static bool recut_region(void *context, size_t index, int worker) {
         start && (graph.n == 0 || multilevel(&graph, &bounds, &recipe, rng_next(&rng), 1, &found));
     const double gain =
         ok && found.fault == 0 ? bounds_cost(&bounds, &graph, start) - found.score : -1;
-    for (int32_t i = 0; gain >= 0 && i < graph.n; i++)
+    for (int32_t i = 0; ok && gain >= 0 && i < graph.n; i++)
         round->part[vertex[i]] = member[found.part[i]];
     if (gain > 0) round->gained = true;
     free(start);
