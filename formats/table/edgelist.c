@@ -79,6 +79,32 @@ static void warn_of_header(const struct reader *reader, const char *path,
          labels->text[0], labels->text[1]);
 }
 
+/* Whether the first cells of the entries' rows count up from 0 or 1, as an index column does. */
+static bool rows_count_up(const struct entries *entries) {
+    for (size_t i = 0; i < entries->count; i++)
+        if ((size_t)(entries->items[i].from - entries->items[0].from) != i) return false;
+    return entries->items[0].from <= 1;
+}
+
+/* Numbers that pandas and spreadsheets write as labels are valid edges too. */
+static void warn_of_labels(const struct reader *reader, const char *path,
+                           const struct entries *entries) {
+    const struct table *table = &reader->table;
+    if (table->header.at || table->request->columns || entries->count < 2) return;
+    const struct entry *first = entries->items;
+    if (table->separator == ',' && first->from == 0 && first->to == 1 &&
+        weight_value(first->value, entries->real) == 2)
+        note(table->request->notes,
+             "%s: the first row is an edge from 0 to 1 of weight 2; if it is pandas' header, "
+             "remove it",
+             path);
+    else if (!table->request->format && table->width == 4 && !table_holds_text(table, 3) &&
+             entries->count == 3 && rows_count_up(entries))
+        note(table->request->notes,
+             "%s: read as edges; if it is a matrix with an index column, give it a header row",
+             path);
+}
+
 /* SNAP's temporal graphs have a third column of Unix times, and no header to say so. */
 static void warn_of_times(const struct reader *reader, const char *path,
                           const struct entries *entries) {
@@ -108,6 +134,7 @@ static int read_edges(struct reader *reader, struct lines *in, struct entries *e
         return error_at(err, in->path, 0, "give --weight the name of an attribute, or none",
                         "no edge has the attribute '%s'", attribute);
     warn_of_header(reader, in->path, entries);
+    warn_of_labels(reader, in->path, entries);
     warn_of_times(reader, in->path, entries);
     return 0;
 }
@@ -123,7 +150,7 @@ static int edgelist_read(struct lines *in, const struct graph_request *request,
     if (!table->first.at) return table_expect_no_rows(in, table, err);
     if (check_header(table, in->path, err) < 0 || columns_choose(table, in->path, columns, err) < 0)
         return -1;
-    if (columns->to < SURVEYED_COLUMNS && columns->from < SURVEYED_COLUMNS)
+    if (columns->to < SAMPLED_COLUMNS && columns->from < SAMPLED_COLUMNS)
         reader.ids.named = table->words[columns->from] + table->words[columns->to] > 0;
     konect_apply(&konect, request, columns, &reader.ids);
     columns_describe(table, columns, input);
@@ -155,7 +182,6 @@ static void edgelist_write(FILE *out, const struct graph_rows *rows) {
 const struct graph_format edgelist_format = {.name = "edgelist",
                                              .suffix = ".edges",
                                              .has_columns = true,
-
                                              .resembles = table_resembles_edges,
                                              .read = edgelist_read,
                                              .has_comments = true,

@@ -32,7 +32,7 @@ static bool has_roles(const struct table *table, const struct heading *heading) 
 }
 
 static bool has_text_after_labels(const struct table *table) {
-    for (size_t column = 1; column < SURVEYED_COLUMNS; column++)
+    for (size_t column = 1; column < SAMPLED_COLUMNS; column++)
         if (table_holds_text(table, column)) return true;
     return false;
 }

@@ -86,7 +86,7 @@ static struct span model_row(const struct table *table, const struct sample_row 
     return sample[count - 1].text;
 }
 
-static void survey_columns(struct table *table, const struct sample_row *sample, size_t count) {
+static void sample_columns(struct table *table, const struct sample_row *sample, size_t count) {
     bool diagonal[2] = {table_has_index(table), false}; /* without a column of labels, and with */
     memset(table->words, 0, sizeof table->words);
     table->has_gaps = false;
@@ -94,7 +94,7 @@ static void survey_columns(struct table *table, const struct sample_row *sample,
         struct cells cells = table_cells(table, sample[row].text);
         struct span cell;
         struct number number;
-        for (size_t column = 0; column < SURVEYED_COLUMNS && cells_next(&cells, &cell); column++) {
+        for (size_t column = 0; column < SAMPLED_COLUMNS && cells_next(&cells, &cell); column++) {
             table->words[column] += cell_kind(cell);
             table->has_gaps |= cell.at == cell.end;
             if (column >= row && column <= row + 1 && cell_number(cell, &number))
@@ -211,11 +211,11 @@ struct table table_shape(struct span head, const struct graph_request *request) 
     const size_t count = table.rows < SAMPLE_ROWS ? table.rows : SAMPLE_ROWS;
     if (count == 0) return table;
     table.separator = choose_separator(sample, count);
-    survey_columns(&table, sample + count / 2, count - count / 2); /* surely below the header */
+    sample_columns(&table, sample + count / 2, count - count / 2); /* surely below the header */
     const size_t first = skip_text(&table, sample, count);
     table.rows -= first;
     if (first == count) return table;
-    survey_columns(&table, sample + first, count - first);
+    sample_columns(&table, sample + first, count - first);
     table.first = sample[first].text;
     table.comment = sample[first].comment_above;
     table.width = width_of(&table, table.first);

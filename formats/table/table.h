@@ -5,24 +5,24 @@
 #include "formats/graph/formats.h"
 #include "formats/table/cells.h"
 
-enum { SURVEYED_COLUMNS = 32, MAX_ROW_LINES = 100 };
+enum { SAMPLED_COLUMNS = 32, MAX_ROW_LINES = 100 };
 
 /* A table's layout, judged by its first lines. Spans last until the first table_next(). */
 struct table {
     const struct graph_request *request;
     char separator;
-    struct span header;          /* the row of column names; `at` is NULL without one */
-    struct span comment;         /* likewise the last `#` line above the data, without the sign */
-    struct span first;           /* likewise the first row of data */
-    long lines_above;            /* up to the last title or header */
-    long title_line;             /* the first line that is neither comment, header nor data; or 0 */
-    long unclear_line;           /* of a header that could be data as well; or 0 */
-    size_t width;                /* cells in the first row */
-    size_t rows;                 /* of data in the lines that were seen */
-    bool ragged;                 /* the first rows differ in width */
-    bool has_diagonal;           /* something other than 0 stands on it */
-    bool has_gaps;               /* empty cells */
-    int words[SURVEYED_COLUMNS]; /* in each column, less its numbers */
+    struct span header;         /* the row of column names; `at` is NULL without one */
+    struct span comment;        /* likewise the last `#` line above the data, without the sign */
+    struct span first;          /* likewise the first row of data */
+    long lines_above;           /* up to the last title or header */
+    long title_line;            /* the first line that is neither comment, header nor data; or 0 */
+    long unclear_line;          /* of a header that could be data as well; or 0 */
+    size_t width;               /* cells in the first row */
+    size_t rows;                /* of data in the lines that were seen */
+    bool ragged;                /* the first rows differ in width */
+    bool has_diagonal;          /* something other than 0 stands on it */
+    bool has_gaps;              /* empty cells */
+    int words[SAMPLED_COLUMNS]; /* in each column, less its numbers */
     /* For the point and the comma: the first line with a number that holds it, and whether some
      * number shows that it does not separate thousands. */
     long mark_line[2];
@@ -32,14 +32,14 @@ struct table {
 struct table table_shape(struct span head, const struct graph_request *request);
 
 static inline bool table_holds_text(const struct table *table, size_t column) {
-    return column < SURVEYED_COLUMNS && table->words[column] > 0;
+    return column < SAMPLED_COLUMNS && table->words[column] > 0;
 }
 
 /* Whether the head is that of an edge list, or of a matrix. */
 enum likeness table_resembles_edges(struct span head, const struct graph_request *request);
 enum likeness table_resembles_matrix(struct span head, const struct graph_request *request);
 
-/* Surveys the input and consumes nothing. */
+/* Finds the layout and consumes nothing. */
 int table_open(struct lines *in, const struct graph_request *request, struct table *table,
                struct error *err);
 
@@ -47,7 +47,7 @@ int table_open(struct lines *in, const struct graph_request *request, struct tab
  * break within quotes becomes a blank. */
 int table_next(struct lines *in, const struct table *table, struct error *err);
 
-/* For a table in which the survey found no data: fails unless there is indeed none. */
+/* For a table in whose first lines no data was found: fails unless there is indeed none. */
 int table_expect_no_rows(struct lines *in, const struct table *table, struct error *err);
 
 /* After the last row: refuses numbers whose meaning stayed unclear, and warns of a skipped title.

@@ -80,6 +80,14 @@ IN_DOUBT = [
 
 
 class Roles(Reading):
+    def test_labels_that_could_be_edges_get_a_warning(self):
+        for text, saying in (
+            ("0,1,2\n0,1,5\n1,2,7\n2,3,1\n", "pandas' header"),
+            ("0 5 1 2\n1 2 6 3\n2 1 3 7\n", "matrix with an index column"),
+        ):
+            self.assertIn(saying, self.mapctl("convert", stdin=text).stderr)
+        self.assertNotIn("warning", self.mapctl("convert", stdin="0,1,3\n1,2,7\n").stderr)
+
     def test_names_and_content_decide(self):
         for header, row, pairs, summary in TABLES:
             with self.subTest(header=header, row=row):
