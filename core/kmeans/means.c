@@ -67,7 +67,7 @@ bool means_visit(const struct sparse_matrix *matrix, struct labels labels, int32
     return ok;
 }
 
-struct survey {
+struct visitor {
     const struct sparse_matrix *matrix;
     struct labels labels;
     int32_t parts;
@@ -76,29 +76,29 @@ struct survey {
 
 /* Sums squares of differences, since a difference of sums of squares may cancel to nothing. */
 static void measure_column(void *context, struct column_means column) {
-    const struct survey *survey = context;
-    const struct sparse_lines *columns = &survey->matrix->columns;
+    const struct visitor *visitor = context;
+    const struct sparse_lines *columns = &visitor->matrix->columns;
     double *present = column.scratch, inertia = 0;
     for (size_t e = columns->start[column.index]; e < columns->start[column.index + 1]; e++) {
-        const int32_t p = survey->labels.part[columns->index[e]];
+        const int32_t p = visitor->labels.part[columns->index[e]];
         const double difference = columns->value[e] - column.mean[p];
         inertia += difference * difference;
         present[p]++;
     }
-    for (int32_t p = 0; p < survey->parts; p++) {
-        const double zeros = survey->labels.size[p] - present[p];
+    for (int32_t p = 0; p < visitor->parts; p++) {
+        const double zeros = visitor->labels.size[p] - present[p];
         inertia += zeros * column.mean[p] * column.mean[p];
         present[p] = 0;
     }
-    survey->result[column.index] = inertia;
+    visitor->result[column.index] = inertia;
 }
 
 bool means_inertia(const struct sparse_matrix *matrix, struct labels labels, int32_t parts,
                    int threads, double *inertia) {
     double *by_column = array_new(matrix->columns.count, sizeof *by_column);
-    struct survey survey = {matrix, labels, parts, by_column};
+    struct visitor visitor = {matrix, labels, parts, by_column};
     const bool ok =
-        by_column && means_visit(matrix, labels, parts, threads, measure_column, &survey);
+        by_column && means_visit(matrix, labels, parts, threads, measure_column, &visitor);
     *inertia = 0;
     for (int32_t c = 0; ok && c < matrix->columns.count; c++) *inertia += by_column[c];
     free(by_column);
@@ -106,14 +106,14 @@ bool means_inertia(const struct sparse_matrix *matrix, struct labels labels, int
 }
 
 static void tabulate_column(void *context, struct column_means column) {
-    const struct survey *survey = context;
-    double *first = survey->result + column_in_input(survey->matrix, column.index);
-    for (int32_t p = 0; p < survey->parts; p++)
-        first[(size_t)p * survey->matrix->columns.count] = column.mean[p];
+    const struct visitor *visitor = context;
+    double *first = visitor->result + column_in_input(visitor->matrix, column.index);
+    for (int32_t p = 0; p < visitor->parts; p++)
+        first[(size_t)p * visitor->matrix->columns.count] = column.mean[p];
 }
 
 bool means_table(const struct sparse_matrix *matrix, struct labels labels, int32_t parts,
                  int threads, double *table) {
-    struct survey survey = {matrix, labels, parts, table};
-    return means_visit(matrix, labels, parts, threads, tabulate_column, &survey);
+    struct visitor visitor = {matrix, labels, parts, table};
+    return means_visit(matrix, labels, parts, threads, tabulate_column, &visitor);
 }

@@ -57,8 +57,8 @@ static int read_batch(const struct reader *reader, int64_t first, size_t count, 
 }
 
 /* Takes an id at random from each of SAMPLES equal runs of the stretch. */
-static int survey(const struct reader *reader, int64_t sample[SAMPLES], int64_t *highest,
-                  struct error *err) {
+static int sample_ids(const struct reader *reader, int64_t sample[SAMPLES], int64_t *highest,
+                      struct error *err) {
     const double run = 2.0 * (double)(reader->end - reader->first) / SAMPLES;
     struct rng rng = {0};
     int taken = 0;
@@ -93,7 +93,7 @@ static int count_vertices(const struct reader *reader, const struct read_request
 static int deal_ids(struct reader *reader, const struct read_request *request, struct error *err) {
     const int processes = world_size();
     int64_t sample[SAMPLES] = {0}, highest = 0, n;
-    if (world_agree(survey(reader, sample, &highest, err), err) < 0 ||
+    if (world_agree(sample_ids(reader, sample, &highest, err), err) < 0 ||
         count_vertices(reader, request, world_max(highest), &n, err) < 0)
         return -1;
     const double vertices = request->relabel ? 0 : (double)n;
