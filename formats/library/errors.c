@@ -17,11 +17,6 @@ void *error_export(const struct error *err, mapctl_error *error) {
     return NULL;
 }
 
-int error_import(const mapctl_error *error, struct error *err) {
-    error_fill(err, error->usage, error->file, error->line, error->hint, "%s", error->message);
-    return -1;
-}
-
 void *error_missing(const char *what, mapctl_error *error) {
     struct error err = {0};
     error_fill(&err, true, NULL, 0, "check the call that was to make it", "%s is NULL", what);

@@ -64,9 +64,12 @@ const char *objective_name(size_t index);
 
 /* Fills *error, which may be NULL, and returns NULL. */
 void *error_export(const struct error *err, mapctl_error *error);
-/* Returns -1. */
-int error_import(const mapctl_error *error, struct error *err);
 /* For a NULL in place of `what`. Returns NULL. */
 void *error_missing(const char *what, mapctl_error *error);
+
+static inline int error_import(const mapctl_error *error, struct error *err) {
+    error_fill(err, error->usage, error->file, error->line, error->hint, "%s", error->message);
+    return -1;
+}
 
 #endif
