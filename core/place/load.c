@@ -28,7 +28,10 @@ static int cores_open(struct cores *cores, const struct plan *plan,
     cores->problem.tree = &cores->tree;
     cores->problem.host_level = plan->host_level; /* no level loses a group */
     cores->problem.default_order = NULL;
-    return tree_select(&plan->tree, cores->first_slot, count, &cores->tree, err);
+    struct tree tree = {0};
+    const int rc = tree_select(&plan->tree, cores->first_slot, count, &tree, err);
+    cores->tree = tree;
+    return rc;
 }
 
 static void cores_close(struct cores *cores) {
