@@ -22,7 +22,8 @@ static bool from_slurm(const char *name, struct own_path *path) {
     const struct span switches = {address, address + strlen(address) - strlen(name)};
     if (switches.end[-1] != '.' || strcmp(switches.end, name) != 0) return false;
     const int dots = count_dots(switches), levels = pattern ? count_dots(span_of(pattern)) : 0;
-    const int dots_each = levels && dots % levels == 0 ? dots / levels : 1;
+    const int share = levels ? dots / levels : 0;
+    const int dots_each = share > 1 && share * levels == dots ? share : 1;
     for (int i = 0, passed = 0; address + i < switches.end; i++) {
         const char c = address[i];
         path->text[i] = isalnum((unsigned char)c) || strchr("-.:,[]", c) ? c : '_';
