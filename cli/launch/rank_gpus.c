@@ -81,7 +81,7 @@ static int refuse(const struct gpu_grant *grant, const struct gpu *gpu, const st
  * LOCAL_RANK, modulo their count if ranks share them. Any other program takes device 0. */
 static void arrange(const struct rank_gpus *gpus, const struct task *task, struct gpu_list *shown) {
     const int32_t own = gpus->own.count;
-    if (shown->count <= own) return;
+    if (shown->count < 2 || shown->count == own) return;
     const int64_t first = task->by_torchrun ? task->local_rank % shown->count * own : 0;
     for (int32_t g = 0; g < own; g++) {
         int32_t from = 0;
