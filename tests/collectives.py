@@ -99,7 +99,17 @@ def record(mpi, program, chosen):
     settings["OMPI_MCA_coll_tuned_use_dynamic_rules"] = "1"
     counting = mpi is MPI_5
     job = [*mpi.launch(ranks), program, folder / "cases", *[folder / "sent"] * counting]
-    words = ["record", "-o", folder / "all.graph", "--work-dir", folder, "--", *job]
+    words = [
+        "record",
+        "--method",
+        "monitoring",
+        "-o",
+        folder / "all.graph",
+        "--work-dir",
+        folder,
+        "--",
+        *job,
+    ]
     mapctl(words, clean_environment(**mpi.ENVIRONMENT, **settings))
     files = [folder / f"sent.{rank}" for rank in range(ranks) if counting]
     counters = zip(*(file.read_text().splitlines() for file in files), strict=True)

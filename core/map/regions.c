@@ -97,14 +97,16 @@ static bool recut_region(void *context, size_t index, int worker) {
     if (!cut_graph_extract(round->graph, round->of_vertex, &round->vertices, region, &graph))
         return false;
     int32_t *start = array_new(2 * (size_t)graph.n, sizeof *start);
-    for (int32_t i = 0; start && i < graph.n; i++)
-        start[i] = round->parts.local[round->part[vertex[i]]];
+    if (!start) {
+        cut_graph_free(&graph);
+        return false;
+    }
+    for (int32_t i = 0; i < graph.n; i++) start[i] = round->parts.local[round->part[vertex[i]]];
     struct rng rng = rng_stream(round->seed, index);
-    struct candidate found = {.part = start ? start + graph.n : NULL};
+    struct candidate found = {.part = start + graph.n};
     const struct recipe recipe = {SWEEPS, .start = rng_unit(&rng) < ANEW_SHARE ? NULL : start,
                                   .optional = true};
-    const bool ok =
-        start && (graph.n == 0 || multilevel(&graph, &bounds, &recipe, rng_next(&rng), 1, &found));
+    const bool ok = graph.n == 0 || multilevel(&graph, &bounds, &recipe, rng_next(&rng), 1, &found);
     const double gain =
         ok && found.fault == 0 ? bounds_cost(&bounds, &graph, start) - found.score : -1;
     for (int32_t i = 0; ok && gain >= 0 && i < graph.n; i++)

@@ -1,5 +1,6 @@
 #include "formats/recording/pytorch.h"
 
+#include <errno.h>
 #include <string.h>
 
 #include "core/base/limits.h"
@@ -15,14 +16,17 @@ struct contents {
 
 static json_t *parse(const struct lines *in, struct span text, struct error *err) {
     json_error_t fault = {0};
+    errno = 0;
     json_t *value = json_loadb(text.at, span_length(text), 0, &fault);
-    if (value) return value;
-    /* Jansson leaves most failed allocations without a message. */
-    if (!fault.text[0] || json_error_code(&fault) == json_error_out_of_memory)
+    /* Jansson passes over some failed allocations, and drops the byte that it had no room for. */
+    if (errno == ENOMEM) {
+        json_decref(value);
         (void)error_memory(err);
-    else
+        return NULL;
+    }
+    if (!value)
         (void)error_at(err, in->path, 0, "make the trace again", "not valid JSON: %s", fault.text);
-    return NULL;
+    return value;
 }
 
 static int read_events(struct lines *in, struct contents *contents, struct error *err) {
