@@ -75,10 +75,11 @@ static void name_tree_link(const struct machine *machine, int l, int32_t group, 
 
 struct link_name link_name(const struct machine *machine, int32_t link) {
     struct link_name name = {""};
-    int32_t first_link[MAX_LEVELS];
+    int32_t first_link[MAX_LEVELS] = {0};
     number_links(machine, first_link);
-    int l = machine->tree.depth - 1;
-    while (l >= 0 && (first_link[l] < 0 || first_link[l] > link)) l--;
+    int l = -1;
+    for (int level = 0; level < machine->tree.depth; level++)
+        if (first_link[level] >= 0 && first_link[level] <= link) l = level;
     if (l >= 0)
         name_tree_link(machine, l, (link - first_link[l]) / 2, (link - first_link[l]) % 2, &name);
     else

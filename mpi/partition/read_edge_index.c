@@ -133,6 +133,7 @@ static int send_pairs(struct reader *reader, struct error *err) {
     int rc = 0;
     for (int64_t done = 0; rc == 0 && done < longest; done += BATCH_PAIRS) {
         rc = world_agree(pack_batch(reader, reader->first + done, &leaving, err), err);
+        /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): the reader keeps its arrays */
         if (rc == 0) rc = parcel_deliver(&leaving, reader->lowest, &reader->arcs, err);
     }
     parcel_free(&leaving);

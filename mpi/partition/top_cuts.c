@@ -90,7 +90,7 @@ static int cut_piece(struct cutter *cutter, int32_t first, int32_t end, int64_t 
     int32_t *bound = array_new((size_t)wanted + 1, sizeof *bound);
     int64_t *size = array_new(wanted, sizeof *size);
     int rc = world_allocated(bound && size, err);
-    if (rc == 0) {
+    if (rc == 0 && bound && size) {
         const int32_t ways = divide(cutter->problem->tree, first, end, wanted, bound, size);
         rc = cut_along(cutter, bound, ways, size, err);
     }

@@ -161,13 +161,13 @@ static void large_vectors(struct job *job) {
 static void vectors(struct job *job) {
     const int offsets[RANKS] = {0, 400, 800, 1200}, uneven[RANKS] = {3, 0, 50, 7};
     const MPI_Datatype types[RANKS] = {MPI_CHAR, MPI_SHORT, MPI_INT, MPI_DOUBLE};
-    MPI_Datatype own_type[RANKS];
+    MPI_Datatype mine = types[job->rank], own_type[RANKS];
     int out[RANKS], in[RANKS], both[RANKS];
     for (int peer = 0; peer < RANKS; peer++) {
         out[peer] = (job->rank + 2 * peer) % 5;
         in[peer] = (peer + 2 * job->rank) % 5;
         both[peer] = 20 + peer + job->rank;
-        own_type[peer] = types[job->rank];
+        own_type[peer] = mine;
         expect_ints(job, peer, out[peer]);
         expect_ints(job, peer, both[peer]);
         expect(job, job->rank, peer, out[peer] * (1L << peer), out[peer] > 0);
