@@ -8,14 +8,15 @@
 #include "core/base/memory.h"
 #include "core/network/directions.h"
 
-/* What an MPI library gets out of a link, by the size of a message: from the top, a rendezvous, an
- * eager send of several packets, and one of a single packet. The figures are rounded from the
- * calibration that SimGrid ships for SMPI. */
+/* What an MPI library gets out of a link, by the size of a message: from a rendezvous at the top to
+ * a single packet. The figures are rounded from the calibration that SimGrid ships for SMPI, whose
+ * rows between 1,426 and 9,376 bytes are taken as one. */
 static const struct protocol {
     double least_bytes;
     double efficiency; /* the share of the bandwidth that carries payload */
     double waits;      /* a message's delay, in latencies of its route */
-} protocols[] = {{65472, 0.94, 11.6}, {1426, 0.68, 3}, {0, 0.4, 2}};
+} protocols[] = {{65472, 0.94, 11.6}, {15424, 0.7, 3.5}, {9376, 0.59, 2.6},
+                 {1426, 0.7, 1.8},    {257, 0.34, 2},    {0, 0.81, 2}};
 
 /* The share of a flow that returns as receipts. */
 static const double RECEIPTS = 0.05;
