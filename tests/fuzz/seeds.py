@@ -52,7 +52,7 @@ MONITORING = """# POINT TO POINT
 E\t0\t1\t4096 bytes\t2 msgs sent\t0,1,1,0
 I\t0\t3\t12 bytes\t3 msgs sent
 # OSC
-S\t0\t2\t9223372036854775807 bytes\t1 msgs sent
+S\t0\t2\t4611686018427387904 bytes\t1 msgs sent
 R\t0\t2\t8 bytes\t1 msgs sent
 # COLLECTIVES
 C\t0\t1\t4 bytes\t1 msgs sent
