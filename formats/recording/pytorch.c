@@ -14,12 +14,31 @@ struct contents {
     json_t *info, *events;
 };
 
+struct feed {
+    struct span rest;
+    bool starved; /* an allocation has failed */
+};
+
+/* Jansson passes over some failed allocations, drops the byte that it had no room for, and clears
+ * errno at the next number. So it gets one value at a time, and errno is looked at in between. */
+static size_t next_value(void *buffer, size_t room, void *context) {
+    struct feed *feed = context;
+    char *bytes = buffer;
+    size_t count = 0;
+    feed->starved |= errno == ENOMEM;
+    while (count < room && feed->rest.at < feed->rest.end) {
+        const char byte = bytes[count++] = *feed->rest.at++;
+        if (byte == ',' || byte == ':') break;
+    }
+    return count;
+}
+
 static json_t *parse(const struct lines *in, struct span text, struct error *err) {
     json_error_t fault = {0};
     errno = 0;
-    json_t *value = json_loadb(text.at, span_length(text), 0, &fault);
-    /* Jansson passes over some failed allocations, and drops the byte that it had no room for. */
-    if (errno == ENOMEM) {
+    struct feed feed = {.rest = text};
+    json_t *value = json_load_callback(next_value, &feed, 0, &fault);
+    if (feed.starved || errno == ENOMEM) {
         json_decref(value);
         (void)error_memory(err);
         return NULL;

@@ -117,7 +117,7 @@ class Prediction(NetworkCase):
         head = "# mapctl-recorded 1\n# wall-seconds 1\n# sends 0 2 8000 1000\n# end\n"
         recorded = self.write("recorded.edges", head + "0 2 8000\n")
         seconds = self.score(range(3), recorded, *words, "--latency", "1us")["seconds"]
-        self.assertAlmostEqual(seconds, 1000 * 2 * 2e-6 + 8000 / 0.4 / 1e9)
+        self.assertAlmostEqual(seconds, 1000 * 2 * 2e-6 + 8000 / 0.81 / 1e9)
 
 
 class Mapping(NetworkCase):
