@@ -32,7 +32,9 @@ def fabric():
     cables = [(h // 32, h % 32, f"CA {h + 1} 1 {h:#x}", f"n{h} mlx5_0") for h in range(HOSTS)]
     for s in range(2 * leaves):
         for port in range(32):
-            above = leaves + s // 32 * 32 + port if s < leaves else 2 * leaves + s % 32 * 8 + port % 8
+            above = (
+                leaves + s // 32 * 32 + port if s < leaves else 2 * leaves + s % 32 * 8 + port % 8
+            )
             far_port = s % 32 if s < leaves else (s - leaves) // 32 * 4 + port // 8
             cables.append((s, 32 + port, f"SW 0 {far_port + 1} {above:#x}", f"s{above}"))
     for s, port, far, name in cables:
