@@ -17,7 +17,8 @@ RUNS = [
     f"map halo.clusters {MACHINE} --hosts a,b --format slurm -o out",
     "map halo.graph --hierarchy 2:3 --oversubscribe --hosts a,b --format hydra -o out",
     "map real.edges --topology cluster.yaml --cores-per-rank 2 --keep-free 0 -o out",
-    "map halo.graph --topology cluster.yaml --need 0-3:cores=4 --need 5:host=n2 --effort fast -o out",
+    "map halo.graph --topology cluster.yaml --need 0-3:cores=4 --need 5:host=n2"
+    " --effort fast -o out",
     "eval halo.graph --mapping job.map -o out",
     f"eval halo.graph {MACHINE} --mapping job.map --report second -o out",
     f"eval halo.graph {MACHINE} --mapping job.json --format json -o out",

@@ -6,7 +6,6 @@ python3 library.py [PREFIX/lib/libmapctl.so.0]
 import ctypes
 import sys
 from ctypes import POINTER, c_char, c_char_p, c_int32, c_int64, c_void_p
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,7 +21,7 @@ class Error(ctypes.Structure):
     )
 
 
-def array_of(dtype: type) -> Any:
+def array_of(dtype: type) -> type:
     """Passes an array's address, and refuses one that would have to be converted."""
     return np.ctypeslib.ndpointer(dtype, ndim=1, flags="C_CONTIGUOUS")
 
@@ -30,12 +29,12 @@ def array_of(dtype: type) -> Any:
 def load(path: str) -> ctypes.CDLL:
     lib = ctypes.CDLL(path)
     csr = [c_int32, array_of(np.int64), array_of(np.int32), array_of(np.int64), c_void_p]
-    for maker, arguments in (
-        (lib.mapctl_graph_from_csr, csr),
-        (lib.mapctl_machine_from_hierarchy, [c_char_p, c_void_p]),
-        (lib.mapctl_map, [c_void_p, c_void_p, c_void_p]),
-    ):
-        maker.argtypes, maker.restype = [*arguments, POINTER(Error)], c_void_p
+    error = POINTER(Error)
+    lib.mapctl_graph_from_csr.argtypes = [*csr, error]
+    lib.mapctl_machine_from_hierarchy.argtypes = [c_char_p, c_void_p, error]
+    lib.mapctl_map.argtypes = [c_void_p, c_void_p, c_void_p, error]
+    for maker in lib.mapctl_graph_from_csr, lib.mapctl_machine_from_hierarchy, lib.mapctl_map:
+        maker.restype = c_void_p
     lib.mapctl_mapping_cores.argtypes = [c_void_p]
     lib.mapctl_mapping_cores.restype = POINTER(c_int32)
     for free in lib.mapctl_mapping_free, lib.mapctl_machine_free, lib.mapctl_graph_free:
