@@ -12,6 +12,15 @@ static bool has_only(struct span text, const char *bytes) {
     return text.at == text.end;
 }
 
+bool starts_with_sheet_error(struct span text) {
+    struct span errors = span_of("#N/A #REF! #DIV/0! #VALUE! #NAME? #NUM! #NULL!"), error;
+    while (span_word(&errors, &error))
+        if (span_length(text) >= span_length(error) &&
+            memcmp(text.at, error.at, span_length(error)) == 0)
+            return true;
+    return false;
+}
+
 bool row_is_empty(struct span line) {
     return has_only(line, " \t\r,;|\"");
 }

@@ -40,9 +40,13 @@ bool row_is_open(struct span row);
 /* Whether a line holds only blanks, separators and quotes. */
 bool row_is_empty(struct span line);
 
+/* Such as #N/A, which stands where a value should. */
+bool starts_with_sheet_error(struct span text);
+
 /* Of a line without leading blanks. */
 static inline bool row_is_comment(struct span line) {
-    return line.at < line.end && (*line.at == '#' || *line.at == '%');
+    if (line.at == line.end) return false;
+    return *line.at == '%' || (*line.at == '#' && !starts_with_sheet_error(line));
 }
 
 /* Like span_number(), but a comma may stand for the point. */

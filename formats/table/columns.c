@@ -3,6 +3,8 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "core/base/memory.h"
+
 static size_t larger(size_t a, size_t b) {
     return a > b ? a : b;
 }
@@ -13,11 +15,6 @@ static size_t filled_columns(const struct table *table, const struct heading *he
         table->header.at && heading->count ? table_filled(table, table->header) : 0;
     return larger(named, table_filled(table, table->first));
 }
-
-/* For messages. A long list is cut short by "...". */
-struct column_list {
-    char text[240];
-};
 
 static void list_add(struct column_list *list, const struct heading *heading, size_t column) {
     enum { LONGEST_ITEM = 72 };
@@ -64,11 +61,15 @@ static bool third_is_rival(const struct table *table, const struct heading *head
     if (third != NO_ROLE) return third == FROM || third == TO;
     if (span_is_listed(name, "node3 vertex3 n3")) return true;
     if (name_ends_in_id(heading_name(heading, first)) && name_ends_in_id(name)) return true;
-    /* Both ends are numbers, or both are names, which a third column of words would be too. */
-    const bool named = table_holds_text(table, first);
-    if (named != table_holds_text(table, first + 1)) return !table->request->relabel;
+    /* Both ends are numbers, or both are names. */
+    return table_holds_text(table, first) != table_holds_text(table, first + 1) &&
+           !table->request->relabel;
+}
+
+/* As in "Ada likes Max", but also in "Ada Max friends". */
+static bool has_three_names(const struct table *table, size_t first) {
     const struct span cell = table_cell(table, table->first, first + 2);
-    return named && table_holds_text(table, first + 2) && !table->request->weight &&
+    return table_holds_text(table, first) && table_holds_text(table, first + 2) &&
            !cell_is_dictionary(cell) && !(span_length(cell) && is_digit(*cell.at));
 }
 
@@ -80,25 +81,49 @@ static bool has_spare_end(const struct heading *heading) {
     return balance != 0;
 }
 
+static const char ends_hint[] =
+    "name them with --columns FROM,TO: by the header, or by numbers from 1";
+
+static int refuse_ends(const struct table *table, const struct columns *columns, const char *path,
+                       struct error *err) {
+    return error_at(err, path, table->lines_above, ends_hint,
+                    "it is not clear which two columns are the ends of an edge: %s",
+                    columns->all.text);
+}
+
 static int choose_ends(const struct table *table, const struct heading *heading, const char *path,
                        struct columns *columns, struct error *err) {
-    const char *hint = "name them with --columns FROM,TO: by the header, or by numbers from 1";
     const char *asked = table->request->columns;
-    if (asked && !heading_has_ends(heading))
-        return error_at(err, path, 0, hint, "'%s' are not two of the columns: %s", asked,
-                        list_of(table, heading, NULL).text);
-    *columns = (struct columns){.from = heading->from, .to = heading->to};
-    bool in_doubt = !asked && heading->certain && has_spare_end(heading);
-    if (!heading_has_ends(heading)) {
-        columns->from = first_column(table, heading);
-        columns->to = columns->from + 1;
-        in_doubt = columns->to + 1 < filled_columns(table, heading) &&
-                   third_is_rival(table, heading, columns->from);
+    *columns = (struct columns){heading->from, heading->to, .all = list_of(table, heading, NULL)};
+    if (heading_has_ends(heading)) {
+        const bool in_doubt = !asked && heading->certain && has_spare_end(heading);
+        return in_doubt ? refuse_ends(table, columns, path, err) : 0;
     }
-    if (!in_doubt) return 0;
-    return error_at(err, path, table->lines_above, hint,
-                    "it is not clear which two columns are the ends of an edge: %s",
-                    list_of(table, heading, NULL).text);
+    if (asked)
+        return error_at(err, path, 0, ends_hint, "'%s' are not two of the columns: %s", asked,
+                        columns->all.text);
+    const size_t first = first_column(table, heading);
+    columns->from = first;
+    columns->to = first + 1;
+    if (first + 2 >= filled_columns(table, heading)) return 0;
+    columns->ends_must_meet = !table->request->weight && has_three_names(table, first) &&
+                              heading_role(heading, first + 2) == NO_ROLE;
+    const bool may_be_triples =
+        columns->ends_must_meet && heading_find(heading, WEIGHT) == NO_COLUMN;
+    const bool in_doubt = may_be_triples || third_is_rival(table, heading, first);
+    return in_doubt ? refuse_ends(table, columns, path, err) : 0;
+}
+
+int columns_confirm(const struct table *table, const struct columns *columns,
+                    const struct entries *entries, int32_t vertices, const char *path,
+                    struct error *err) {
+    if (!columns->ends_must_meet) return 0;
+    bool *sends = array_new(vertices, sizeof *sends), meet = false;
+    if (!sends) return error_memory(err);
+    for (size_t i = 0; i < entries->count; i++) sends[entries->items[i].from] = true;
+    for (size_t i = 0; i < entries->count; i++) meet |= sends[entries->items[i].to];
+    free(sends);
+    return meet ? 0 : refuse_ends(table, columns, path, err);
 }
 
 /* Dates and codes are text. "5 kB" and "$1,200" are weights in a wrong form, which the user must
@@ -137,7 +162,7 @@ static int choose_weight(const struct table *table, const struct heading *headin
     }
     if (columns->weight == NO_COLUMN)
         return error_at(err, path, 0, hint, "there is no column '%s' among: %s", asked,
-                        list_of(table, heading, NULL).text);
+                        columns->all.text);
     if (columns->weight != columns->from && columns->weight != columns->to) return 0;
     return error_at(err, path, 0, "--columns FROM,TO names the ends, and --weight the weights",
                     "column %zu holds ids, not weights", columns->weight + 1);

@@ -79,6 +79,18 @@ static void warn_of_header(const struct reader *reader, const char *path,
          labels->text[0], labels->text[1]);
 }
 
+/* Hashtags in the second column show that rows with one in the first were lost. */
+static void warn_of_comments(const struct reader *reader, const char *path) {
+    const struct names *labels = &reader->ids.labels;
+    for (int32_t i = 0; i < labels->count && reader->columns.from == 0; i++) {
+        if (labels->text[i][0] != '#') continue;
+        note(reader->table.request->notes,
+             "%s: '%.40s' is a name, but rows that start with # are comments unless in quotes",
+             path, labels->text[i]);
+        return;
+    }
+}
+
 /* Whether the first cells of the entries' rows count up from 0 or 1, as an index column does. */
 static bool rows_count_up(const struct entries *entries) {
     for (size_t i = 0; i < entries->count; i++)
@@ -133,7 +145,11 @@ static int read_edges(struct reader *reader, struct lines *in, struct entries *e
     if (attribute && attribute == reader->table.request->weight && !reader->met_attribute)
         return error_at(err, in->path, 0, "give --weight the name of an attribute, or none",
                         "no edge has the attribute '%s'", attribute);
+    if (columns_confirm(&reader->table, &reader->columns, entries, reader->ids.labels.count,
+                        in->path, err) < 0)
+        return -1;
     warn_of_header(reader, in->path, entries);
+    warn_of_comments(reader, in->path);
     warn_of_labels(reader, in->path, entries);
     warn_of_times(reader, in->path, entries);
     return 0;

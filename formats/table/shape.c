@@ -153,7 +153,8 @@ static enum role role_of(const struct table *table, struct span row, struct span
         words += !table_holds_text(table, column) && cell_kind(cell) == WORD;
         numbers += !table_holds_text(table, column) && cell_kind(cell) == NUMBER;
     }
-    if (numbers == 0) return words > (table->header.at != NULL) ? TEXT : DATA;
+    const bool above_index = !span_length(lead) && table->words[0] < 0;
+    if (numbers == 0) return words + above_index > (table->header.at != NULL) ? TEXT : DATA;
     if (has_named_ends(table)) return DATA;
     if (words && filled != table_filled(table, model) && filled != width) return TEXT;
     return table_holds_text(table, 0) && span_length(lead) ? DATA : role_of_numbers(table, row);

@@ -54,6 +54,9 @@ TABLES = [
     (",0,1", "{i},{u},{v}", RING, "ends column 2 and column 3"),
     (",0,1,2", "{i},{u},{v},{w}", WEIGHTED, "weight column 4"),
     (",a,b,w", "{i},{u},{v},{w}", WEIGHTED, "ignored column 1"),
+    (",parent,child", "{i},{a},{b}", RING, "ends parent and child"),
+    (",0,1", "{i},{a},{b}", RING, "ends column 2 and column 3"),
+    ("rank,peer,kind,bytes", "{a},{b},halo,{w}", WEIGHTED, "weight bytes; ignored kind"),
     ("# FromNodeId\tToNodeId\tSign", "{u}\t{v}\t-1", RING, "ignored Sign"),
     ("# sorted by time", "{u} {v} {w}", WEIGHTED, ""),
     ("", "{u} {v} red", RING, "ignored column 3"),
@@ -74,6 +77,7 @@ IN_DOUBT = [
     ("node1,node2,node3", "{u},{v},{w}", "node1, node2, node3"),
     ("source,from,to", "{w},{u},{v}", "source, from, to"),
     ("", "{a} likes {b}", "column 1, column 2, column 3"),
+    ("head,relation,tail,weight", "{a},likes,{b},{w}", "head, relation, tail, weight"),
     ("", "{u} likes {v}", "column 1, column 2, column 3"),
     ("", "e {u} {v}", "column 1, column 2, column 3"),
 ]

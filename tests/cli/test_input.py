@@ -121,6 +121,8 @@ REFUSALS = [
     (None, ",a,b,Total / a,0,1,1 / b,1,0,1 / Total,1,1,2", ["totals"]),
     (None, ",a,b,x / a,0,1,1 / b,1,0,1 / c,1,1,2", ["'x' has no row"]),
     ("edgelist", " / ".join(["from to"] * 50 + ["0 1"]), [":41:", "start it with #"]),
+    (None, "u,v / 0,1 / #N/A,2 / 2,3 / 3,4", [":3:", "'#N/A' is a name"]),
+    (None, ",a,b,c,note / a,0,1,0,x / b,1,0,1,y / c,0,1,0,z", [":2:", "'x' is not a number"]),
     (None, "hello", [":1:", "known format"]),
 ]
 
@@ -257,6 +259,7 @@ class Ids(Reading):
         for text, warning in [
             ("Traffic\n0 1 5\n1 2 1\n1 3 1\n2 3 1\n", ":1: skipped as a title"),
             ("0 1 1082040961\n1 2 1082155839\n", "looks like dates"),
+            ("source,target\nhpc,#mpi\n#mpi,slurm\n", "rows that start with # are comments"),
             ("0 1 5\n1 2 1", ":2: no line ending"),
             ("0 1 2 3\n" + "0 0 0 0\n" * 3, "first row counts up"),
         ]:
