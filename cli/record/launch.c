@@ -7,6 +7,8 @@
 #include <unistd.h>
 
 #include "cli/console.h"
+#include "cli/launch/memory_file.h"
+#include "cli/launch/shell.h"
 #include "core/base/memory.h"
 #include "formats/recording/protocol.h"
 
@@ -111,6 +113,47 @@ static bool set_preload(const char *library) {
            extend_variable("LD_PRELOAD", ':', PRELOAD_LIBRARY);
 }
 
+/* Puts a parameter that ompi_info gives a value into the environment, unless it is there. */
+static bool adopt_parameter(const char *answer, const char *name) {
+    char key[64], variable[64];
+    snprintf(key, sizeof key, ":%s:value:", name);
+    snprintf(variable, sizeof variable, "OMPI_MCA_%s", name);
+    const char *value = strstr(answer, key);
+    if (!value) return true;
+    value += strlen(key);
+    const size_t length = strcspn(value, "\n");
+    const bool quoted = *value == '"' && memchr(value, ':', length);
+    char *text = quoted ? strndup(value + 1, length - 2) : strndup(value, length);
+    const bool set = text && (!*text || setenv(variable, text, 0) == 0);
+    free(text);
+    return set;
+}
+
+/* A site or user may keep a list of variables to hand on in a file of Open MPI's parameters. It can
+ * be extended only once it is in the environment. */
+static int adopt_variable_list(const struct launch *launch, struct error *err) {
+    char program[PATH_MAX];
+    snprintf(program, sizeof program, "%s", launch->words[0]);
+    struct memory_file command, answer = {0};
+    if (memory_file_open(&command)) {
+        if (strchr(program, '/')) {
+            fputs("set --", command.out);
+            shell_write(command.out, dirname(program));
+            fputs("; PATH=$1:$PATH; ", command.out);
+        }
+        fputs("ompi_info --parsable --param mca base --level 3", command.out);
+    }
+    int rc = memory_file_close(&command, 0, err);
+    if (rc == 0 && memory_file_open(&answer)) shell_ask(command.text, answer.out);
+    rc = memory_file_close(&answer, rc, err);
+    if (rc == 0 && !(adopt_parameter(answer.text, "mca_base_env_list") &&
+                     adopt_parameter(answer.text, "mca_base_env_list_delimiter")))
+        rc = error_memory(err);
+    free(command.text);
+    free(answer.text);
+    return rc;
+}
+
 /* Hydra and srun hand the whole environment on. Open MPI's mpirun does so only on its own host. */
 static bool forward_variable(struct launch *launch, const char *name) {
     if (!getenv(name)) return true;
@@ -133,6 +176,7 @@ int launch_preload(struct launch *launch, const char *library, const struct note
     static const char *const variables[] = {
         "LD_PRELOAD",           "ASAN_OPTIONS",           RECORD_FOLDER_VARIABLE,
         RECORD_WINDOW_VARIABLE, RECORD_FALLBACK_VARIABLE, REORDER_VARIABLE};
+    if (adopt_variable_list(launch, err) < 0) return -1;
     /* A program built with gcc's AddressSanitizer would not start behind another library. */
     bool set =
         set_preload(library) && extend_variable("ASAN_OPTIONS", ':', "verify_asan_link_order=0");

@@ -81,6 +81,15 @@ class OtherHosts:
         self.assertEqual(files, {"127.0.0.2.ranks", "127.0.0.3.ranks"})
 
     @needs("unshare", "ip")
+    def test_record_keeps_a_list_of_variables_in_a_file(self):
+        (self.folder / ".openmpi").mkdir()
+        self.write(".openmpi/mca-params.conf", "mca_base_env_list = SITE=a:b;OTHER=c\n")
+        program = 'test "$SITE$OTHER" = a:bc && exec "$0" neighbours'
+        job = [*self.launch_far(4), "sh", "-c", program, self.compiled("every_call")]
+        self.record_job(job, env={"HOME": str(self.folder)})
+        self.assert_sends(self.expected_sends())
+
+    @needs("unshare", "ip")
     def test_reorder_on_other_hosts(self):
         found, _ = self.reorder(self.launch_far(6), 1, 6, 1, *WAYS)
         self.assertEqual({way: found[way][0] for way in found}, dict.fromkeys(WAYS, 1))
