@@ -1,6 +1,7 @@
 #include "formats/launcher/setting.h"
 
 #include <stddef.h>
+#include <string.h>
 
 #include "core/base/memory.h"
 #include "formats/cluster/yaml.h"
@@ -10,7 +11,7 @@
 
 #define OPTION "# option "
 #define MACHINE "# machine "
-enum { FIRST_LOOK = 1 << 16, FIRST_VERSION = 2 };
+enum { FIRST_LOOK = 1 << 16 };
 
 static const char rewrite[] = "the table was edited: write it again with 'mapctl map'";
 
@@ -111,15 +112,18 @@ static bool take_prefix(struct span *line, const char *prefix) {
     return there;
 }
 
-/* In a table of another version, or in another format, such lines are mere comments. */
+/* Such lines are mere comments in another format, and in a table whose machine has no version, as
+ * one of 0.1.0 that somebody has annotated. */
 static int read_header(struct span header, const char *path, FILE *machine, struct setting *out,
                        struct error *err) {
+    static const char mark[] = MACHINE "version: ";
+    if (!memmem(header.at, span_length(header), mark, sizeof mark - 1)) return 0;
     int64_t version = 0;
     bool described = false;
     struct span line;
     for (long number = 1; span_line(&header, &line); number++) {
         line = span_trim(line);
-        const bool known = version >= FIRST_VERSION && version <= TABLE_VERSION;
+        const bool known = version >= 1 && version <= TABLE_VERSION;
         if (take_prefix(&line, TABLE_SIGNATURE)) {
             span_integer(span_trim(line), &version);
         } else if (known && take_prefix(&line, OPTION)) {

@@ -29,7 +29,9 @@ static int write_table(FILE *out, const struct placement *placement, struct erro
     const bool gpus = constraints_want_gpus(&plan->constraints);
     char *machine = setting_machine(plan->machine, err);
     if (!machine) return -1;
-    fprintf(out, TABLE_SIGNATURE "%d\n" RANK_COUNT "%d\n", TABLE_VERSION, plan->ranks);
+    /* Without needs the rows are those of version 1, so its readers go on working. */
+    const int version = plan->tailored ? TABLE_VERSION : 1;
+    fprintf(out, TABLE_SIGNATURE "%d\n" RANK_COUNT "%d\n", version, plan->ranks);
     setting_write(out, &plan->constraints, machine);
     free(machine);
     if (gpus) identities_write(out, plan->machine);

@@ -142,7 +142,12 @@ class Remembered(MapCase):
         done = self.mapctl("eval", "g.edges", "--mapping=t", "--mapping=t")
         self.assertNotIn("warning", done.stderr)
 
-    def test_in_a_table_of_version_1_such_lines_are_comments(self):
+    def test_only_needs_raise_the_version(self):
+        for options, version in ([], 1), (["--need", "0:cores=1"], 2):
+            table = self.map(EDGES, *TWO_HOSTS, *options).stdout
+            self.assertEqual(table.splitlines()[:2], [f"# mapctl table {version}", "# ranks 4"])
+
+    def test_in_a_table_of_0_1_0_such_lines_are_comments(self):
         self.write("g.edges", EDGES)
         self.write("t", TABLE.replace("# RANK", "# option of mine\n# machine room 2\n# RANK"))
         here = {"HWLOC_SYNTHETIC": "core:4 pu:1"}
