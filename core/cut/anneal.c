@@ -265,8 +265,8 @@ static void cool(struct annealer *a, double cut, struct schedule schedule) {
         for (int32_t kind = 0; kind <= a->extra_kinds; kind++) {
             struct accounts *accounts = accounts_of(a, kind);
             const float soft = SOFTNESS * hot / (accounts->mean_size * accounts->mean_size);
-            accounts->stiffness = (kind ? 0 : base) + soft * (1 + done) * (1 + 2 * quenched);
-            accounts_reprice(accounts, s ? PRICE_RATE : 0);
+            const float stiffness = (kind ? 0 : base) + soft * (1 + done) * (1 + 2 * quenched);
+            accounts_reprice(accounts, stiffness, s ? PRICE_RATE : 0);
         }
         if (objective && objective->before_sweep) objective->before_sweep(objective->context, done);
         if (objective && s > 0 && s % RESCAN_SWEEPS == 0) scan_border(a);

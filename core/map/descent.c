@@ -43,6 +43,12 @@ enum { LARGE_PART = 200, LARGE_SWEEPS = 20 };
 
 enum { WHOLE_LEVEL = -1 };
 
+/* What tells the subgraphs of two parents apart, with their cuts in hand. */
+struct fingerprint {
+    int64_t vertices, arcs, weight, parts;
+    double cut;
+};
+
 /* The state of one descent. Each vertex has its group at level `above`, and is getting one at
  * `level`. */
 struct levels {
@@ -56,7 +62,9 @@ struct levels {
     struct members members; /* of the parents */
     bool *changed;          /* by parent: it holds a vertex that the start has elsewhere */
     double work;
-    int threads; /* for each parent */
+    int threads;                /* for each parent */
+    bool leading;               /* the first parent is being cut ahead of the others */
+    struct fingerprint settled; /* its own, if the probe left it as it was */
 };
 
 bool descent_open(struct descent *descent, const struct map_problem *problem) {
@@ -132,9 +140,29 @@ static bool search_large_parts(const struct levels *job, const struct cut_graph 
     return search_cut(graph, bounds, request, part, &fault);
 }
 
+static struct fingerprint fingerprint_of(const struct cut_graph *graph, const struct bounds *bounds,
+                                         const int32_t *part) {
+    struct fingerprint found = {graph->n, graph->start[graph->n], 0, bounds->parts,
+                                bounds_cost(bounds, graph, part)};
+    for (int32_t e = 0; e < graph->start[graph->n]; e++) found.weight += graph->weight[e];
+    return found;
+}
+
+/* The tiles of a regular job are all alike, so the verdict on the first holds for the rest. */
+static bool probe_parent(struct levels *job, const struct cut_graph *graph,
+                         const struct bounds *bounds, struct cut_request request, int32_t *part,
+                         bool *settled) {
+    const struct fingerprint own = fingerprint_of(graph, bounds, part), *first = &job->settled;
+    *settled = own.vertices == first->vertices && own.arcs == first->arcs &&
+               own.weight == first->weight && own.parts == first->parts && own.cut == first->cut;
+    if (!*settled && !probe_cut(graph, bounds, request, part, settled)) return false;
+    if (*settled && job->leading) job->settled = own;
+    return true;
+}
+
 /* Cuts the vertices of one parent, or with WHOLE_LEVEL refines all at once. `part` holds a first
  * cut unless the vertices have sizes and are cut for the first time. */
-static bool search_parts(const struct levels *job, const struct cut_graph *graph, int32_t parent,
+static bool search_parts(struct levels *job, const struct cut_graph *graph, int32_t parent,
                          struct parts *parts, int32_t *part) {
     const struct descent *descent = job->descent;
     const bool sized = descent->capacity.most_before, across = parent == WHOLE_LEVEL;
@@ -148,7 +176,7 @@ static bool search_parts(const struct levels *job, const struct cut_graph *graph
     if (sized) keep_slack_back(job, cut_graph_size(graph), parts);
     if (!sized && !across && descent->probes && !job->changed[parent]) {
         bool settled;
-        if (!probe_cut(graph, bounds, request, part, &settled)) return false;
+        if (!probe_parent(job, graph, bounds, request, part, &settled)) return false;
         if (job->above < 0 && descent->problem->settled) *descent->problem->settled = settled;
         if (settled) return true;
     }
@@ -162,7 +190,7 @@ static bool search_parts(const struct levels *job, const struct cut_graph *graph
 }
 
 /* `part` has the first cut as groups, if there is a start, and gets the result as groups. */
-static bool cut_into(const struct levels *job, const struct cut_graph *graph, int32_t parent,
+static bool cut_into(struct levels *job, const struct cut_graph *graph, int32_t parent,
                      struct children children, int32_t *part) {
     const int64_t load = cut_graph_size(graph);
     const struct parts_request request = {job->tree, job->search,         job->descent->capacity,
@@ -175,11 +203,9 @@ static bool cut_into(const struct levels *job, const struct cut_graph *graph, in
     return ok;
 }
 
-static bool cut_parent(void *context, size_t index, int worker) {
-    (void)worker;
-    const struct levels *job = context;
+static bool cut_parent(struct levels *job, int32_t parent) {
     const struct cut_graph *graph = &job->descent->graph;
-    const int32_t parent = (int32_t)index, count = members_count(&job->members, parent);
+    const int32_t count = members_count(&job->members, parent);
     const int32_t *vertex = job->members.vertex + job->members.first[parent];
     const struct children children =
         node_descendants(job->tree, (struct node){job->above, parent}, job->level);
@@ -201,6 +227,16 @@ static bool cut_parent(void *context, size_t index, int worker) {
     return ok;
 }
 
+/* Whether the first parent goes ahead, so that its probe may save those of the others. */
+static bool has_leader(const struct levels *job) {
+    return job->start && job->descent->probes && !job->changed[0];
+}
+
+static bool cut_follower(void *context, size_t index, int worker) {
+    (void)worker;
+    return (index == 0 && has_leader(context)) || cut_parent(context, (int32_t)index);
+}
+
 /* The cut above was blind to this level. Where their steps are alike, as those of switches and
  * hosts are, it pays to refine both at once, across the parents' borders. It does not if no search
  * has bettered the start so far, nor where a quarter of all pairs talk, so that every part borders
@@ -217,7 +253,7 @@ static bool is_worth_refining(const struct levels *job) {
     return false;
 }
 
-static bool refine_across(const struct levels *job) {
+static bool refine_across(struct levels *job) {
     const struct cut_graph *graph = &job->descent->graph;
     const struct parts_request request = {job->tree, job->search, job->descent->capacity,
                                           node_descendants(job->tree, ROOT_NODE, job->level),
@@ -243,9 +279,14 @@ static bool cut_level(struct levels *job) {
     for (int32_t p = 0; p < parents; p++) busy += members_count(&job->members, p) > 1;
     const int threads = job->search->threads, outer = busy < threads ? busy : threads;
     const double step = level_step(tree, job->level);
-    job->threads = outer > 1 ? threads / outer : threads;
     job->work = step > 0 ? job->descent->work * step / highest_step(tree) : 0;
-    const bool ok = parallel_for(outer > 0 ? outer : 1, parents, cut_parent, job);
+    job->settled = (struct fingerprint){0};
+    job->threads = threads;
+    job->leading = has_leader(job);
+    bool ok = !job->leading || cut_parent(job, 0);
+    job->leading = false;
+    job->threads = outer > 1 ? threads / outer : threads;
+    ok = ok && parallel_for(outer > 0 ? outer : 1, parents, cut_follower, job);
     members_free(&members);
     return ok && (busy < 2 || !is_worth_refining(job) || refine_across(job));
 }
