@@ -129,6 +129,16 @@ class BestAnswer(MapCase):
         with_huge = self.cost(f"{light}{u} {v} {10**13}\n", *machine)
         self.assertLess(with_huge, 1.1 * self.cost(light, *machine))
 
+    def assert_rings_stay_whole(self, draw, sizes, hosts, cores):
+        names = iter(draw.sample(range(sum(sizes)), sum(sizes)))
+        rings = [list(itertools.islice(names, size)) for size in sizes]
+        edges = [(ring[i - 1], v, 100) for ring in rings for i, v in enumerate(ring)]
+        edges += [(a[0], b[1], 1) for a, b in itertools.pairwise(rings)]
+        self.write("g.edges", "".join(f"{u} {v} {weight}\n" for u, v, weight in edges))
+        machine = f"{hosts}:2:{cores // 2}"
+        core = self.cores("map", "g.edges", "--hierarchy", machine, "--format", "list")
+        self.assertEqual({len({core[v] // cores for v in ring}) for ring in rings}, {1}, sizes)
+
     def test_groups_are_packed_whole(self):
         """Each host's cores are divided among groups at random, so that a packing exists."""
         for seed, spare in ((0, 0), (1, 0), (2, 15), (3, 5)):
@@ -136,13 +146,16 @@ class BestAnswer(MapCase):
             for _ in range(16):
                 ends = [0, *sorted(draw.sample(range(3, 30 - spare, 3), seed % 2 + 1)), 32 - spare]
                 sizes += [b - a for a, b in itertools.pairwise(ends)]
-            names = iter(draw.sample(range(sum(sizes)), sum(sizes)))
-            rings = [list(itertools.islice(names, size)) for size in sizes]
-            edges = [(ring[i - 1], v, 100) for ring in rings for i, v in enumerate(ring)]
-            edges += [(a[0], b[1], 1) for a, b in itertools.pairwise(rings)]
-            self.write("g.edges", "".join(f"{u} {v} {weight}\n" for u, v, weight in edges))
-            core = self.cores("map", "g.edges", "--hierarchy", "16:2:16", "--format", "list")
-            self.assertEqual({len({core[v] // 32 for v in ring}) for ring in rings}, {1}, seed)
+            self.assert_rings_stay_whole(draw, sizes, 16, 32)
+
+    def test_large_groups_that_fill_every_host(self):
+        for hosts, cores, least, most in (64, 64, 15, 30), (24, 128, 20, 70), (20, 56, 5, 40):
+            draw, sizes = random.Random(hosts), []
+            while sum(sizes) < hosts * cores:
+                some = [draw.randint(least, most) for _ in range(draw.randint(2, 4))]
+                sizes += some if sum(some) == cores else []
+            draw.shuffle(sizes)
+            self.assert_rings_stay_whole(draw, sizes, hosts, cores)
 
 
 class SharedCores(MapCase):

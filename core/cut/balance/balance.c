@@ -52,6 +52,19 @@ static void restore(struct partition_state *state, const int32_t *saved) {
         if (state->part[v] != saved[v]) state_move(state, v, saved[v]);
 }
 
+/* Repacking is blind to traffic, so it goes on, and is kept, only while it halves the fault. */
+static bool repack(struct partition_state *state, int32_t *best, double *lowest) {
+    restore(state, best);
+    while (*lowest > 0) {
+        allow_work(state);
+        if (!repack_pairs(state)) return false;
+        if (fault_of(state) > *lowest / 2) break;
+        *lowest = fault_of(state);
+        memcpy(best, state->part, state->graph->n * sizeof *best);
+    }
+    return true;
+}
+
 /* Leaves the state with the lowest fault that it came through. A packing, which ruins the cost, is
  * kept only if it holds. */
 static bool escape(struct partition_state *state, int32_t *best) {
@@ -66,6 +79,8 @@ static bool escape(struct partition_state *state, int32_t *best) {
         lowest = fault_of(state);
         memcpy(best, state->part, bytes);
     }
+    if (!state->bounds->connected && state->kinds == 1 && !repack(state, best, &lowest))
+        return false;
     if (lowest > 0 && !state->bounds->connected &&
         !(pack_largest_first(state) && move_and_swap(state)))
         return false;

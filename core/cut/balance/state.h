@@ -86,6 +86,7 @@ bool fill_empty_parts(struct partition_state *state);
 bool balance_by_chains(struct partition_state *state);
 bool balance_by_swaps(struct partition_state *state, uint64_t seed);
 void eject_from_overloaded(struct partition_state *state, uint64_t seed);
+bool repack_pairs(struct partition_state *state);
 bool pack_largest_first(struct partition_state *state);
 
 #endif
