@@ -38,7 +38,20 @@ static int tiled(const struct map_problem *problem, int32_t nodes, int32_t *slot
 static int by_communities(const struct map_problem *problem, int32_t nodes, int32_t *slot,
                           struct error *err) {
     (void)nodes;
-    return map_communities(problem, slot, err);
+    return map_communities(problem, WHOLE_COMMUNITIES, slot, err);
+}
+
+static int by_fragments(const struct map_problem *problem, int32_t nodes, int32_t *slot,
+                        struct error *err) {
+    (void)nodes;
+    return map_communities(problem, FRAGMENTS, slot, err);
+}
+
+/* A grid that fills the machine is tiled as well as its fragments could be packed, and sooner. */
+static int tiled_or_by_fragments(const struct map_problem *problem, int32_t nodes, int32_t *slot,
+                                 struct error *err) {
+    const int rc = tiled(problem, nodes, slot, err);
+    return rc ? rc : by_fragments(problem, nodes, slot, err);
 }
 
 /* Runs a strategy on the slots of fill_spread(), or without `nodes` on all. */
@@ -83,7 +96,7 @@ static int earlier(const struct map_problem *problem, int32_t nodes, int32_t *sl
     return 1;
 }
 
-enum { MOST_STARTS = 6 + 2 * MOST_SPREADS };
+enum { MOST_STARTS = 7 + 2 * MOST_SPREADS };
 
 struct starts {
     struct map_problem problem;
@@ -105,7 +118,8 @@ static void list_starts(struct starts *starts) {
     const struct map_problem *problem = &starts->problem;
     if (problem->best && problem->search.effort == EFFORT_STRONG) {
         add_start(starts, earlier, 0);
-        add_start(starts, by_communities, 0); /* the only one that the seed changes */
+        add_start(starts, by_communities, 0); /* the only ones that the seed changes */
+        if (problem->graph->n <= SMALL_RANKS) add_start(starts, by_fragments, 0);
         return;
     }
     const size_t pairs = graph_pairs(problem->graph);
@@ -118,8 +132,10 @@ static void list_starts(struct starts *starts) {
     if (thorough && pairs <= FEW_PAIRS && spreads > 0)
         add_start(starts, sectioned, nodes[spreads - 1]);
     if (thorough) add_start(starts, grouped, 0);
-    add_start(starts, tiled, 0);
+    const bool full = problem->graph->n == problem->tree->leaves;
+    add_start(starts, thorough && full ? tiled_or_by_fragments : tiled, 0);
     add_start(starts, by_communities, 0);
+    if (thorough && !full) add_start(starts, by_fragments, 0);
     for (int i = 0; i < spreads; i++) {
         add_start(starts, in_order, nodes[i]);
         if (thorough) add_start(starts, grouped, nodes[i]);

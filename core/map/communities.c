@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "core/base/heap.h"
 #include "core/base/memory.h"
 #include "core/map/clusters/homes.h"
 
@@ -17,6 +18,9 @@ enum {
 #define STRONG_LINK 0.15
 /* ...and this share of all that leaves one of them, which a faint all-to-all is not. */
 #define MAIN_LINK 0.125
+
+/* Of all traffic, what fragments must keep inside to be packed by themselves. */
+#define TIGHT_SHARE 0.65
 
 struct communities {
     const struct graph *graph;
@@ -130,9 +134,22 @@ static int are_packable(const struct communities *found, int64_t largest, struct
     return found->count > 1 && found->count < found->graph->n && 2 * packable > found->graph->n;
 }
 
-static int find(struct communities *found, int64_t largest, struct error *err) {
+/* Any graph falls into fragments, but those of a mesh or stencil mean nothing. */
+static bool hold_most_traffic(const struct communities *found) {
+    const struct graph *graph = found->graph;
+    double inside = 0, all = 0;
+    for (int32_t v = 0; v < graph->n; v++)
+        for (size_t e = graph->start[v]; e < graph->start[v + 1]; e++) {
+            all += graph_weight(graph, e);
+            if (found->label[graph->to[e]] == found->label[v]) inside += graph_weight(graph, e);
+        }
+    return inside >= TIGHT_SHARE * all;
+}
+
+static int find(struct communities *found, enum grain grain, int64_t largest, struct error *err) {
     if (!propagate(found)) return error_memory(err);
     int rc = are_packable(found, largest, err);
+    if (grain == FRAGMENTS) return rc == 1 ? hold_most_traffic(found) : rc;
     for (int32_t pass = 0, before = 0; pass < MERGES && rc == 1 && found->count != before; pass++) {
         before = found->count;
         rc = merge(found, err) < 0 ? -1 : are_packable(found, largest, err);
@@ -140,19 +157,36 @@ static int find(struct communities *found, int64_t largest, struct error *err) {
     return rc;
 }
 
-/* Lists the ranks breadth-first, one community after the other. `listed` starts as zeros. */
-static void list_ranks(const struct communities *found, bool *listed, int32_t *order) {
+enum { LISTED = -1 };
+
+/* Of ranks that pull alike, the one that has waited longest goes first, which keeps the listed ones
+ * of a stencil compact. So the pull counts less by this share for each rank that is listed. */
+static const double LATENESS = 1e-9;
+
+/* Lists one community after the other, and in each always the rank that has most traffic with those
+ * before it. Wherever the list has to be cut, heavy traffic then stays on one side. */
+static bool list_ranks(const struct communities *found, int32_t *order) {
     const struct graph *graph = found->graph;
-    for (int32_t root = 0, done = 0, count = 0; root < graph->n; root++) {
-        if (listed[root]) continue;
-        listed[order[count++] = root] = true;
-        for (; done < count; done++)
-            for (size_t e = graph->start[order[done]]; e < graph->start[order[done] + 1]; e++) {
+    double *pull = array_new(graph->n, sizeof *pull); /* LISTED once a rank is */
+    struct heap waiting = {0};
+    bool ok = pull;
+    for (int32_t root = 0, count = 0; ok && root < graph->n; root++) {
+        ok = heap_push(&waiting, 0, root);
+        while (ok && waiting.count > 0) {
+            const int32_t v = heap_pop(&waiting).id;
+            if (pull[v] == LISTED) continue;
+            pull[order[count++] = v] = LISTED;
+            for (size_t e = graph->start[v]; ok && e < graph->start[v + 1]; e++) {
                 const int32_t u = graph->to[e];
-                if (!listed[u] && found->label[u] == found->label[root])
-                    listed[order[count++] = u] = true;
+                if (pull[u] == LISTED || found->label[u] != found->label[root]) continue;
+                pull[u] += graph_weight(graph, e);
+                ok = heap_push(&waiting, pull[u] * (1 - LATENESS * count), u);
             }
+        }
     }
+    free(waiting.items);
+    free(pull);
+    return ok;
 }
 
 /* A community that no node holds becomes pieces that fill one each, and a rest. */
@@ -197,25 +231,24 @@ static int pack_both_ways(const struct map_problem *problem, const struct commun
     return rc;
 }
 
-int map_communities(const struct map_problem *problem, int32_t *slot, struct error *err) {
+int map_communities(const struct map_problem *problem, enum grain grain, int32_t *slot,
+                    struct error *err) {
     const int32_t n = problem->graph->n;
     if (problem->tree->depth == 0) return 0;
     const int32_t widest = widest_node(problem->tree, main_level(problem->tree));
     if (widest == 1) return 0;
     struct communities found = {problem->graph, .label = array_new(n, sizeof *found.label)};
     int32_t *order = array_new(n, sizeof *order);
-    bool *listed = array_new(n, sizeof *listed);
-    int rc = found.label && order && listed ? find(&found, (int64_t)MOST_NODES * widest, err)
-                                            : error_memory(err);
+    int rc = found.label && order ? find(&found, grain, (int64_t)MOST_NODES * widest, err)
+                                  : error_memory(err);
+    if (rc == 1 && !list_ranks(&found, order)) rc = error_memory(err);
     if (rc == 1) {
         struct map_problem quick = map_subproblem(problem, problem->graph, problem->tree);
         quick.search.effort = EFFORT_FAST;
-        list_ranks(&found, listed, order);
         split_large(&found, order, widest);
         if (pack_both_ways(&quick, &found, order, slot, err) < 0) rc = -1;
     }
     free(found.label);
     free(order);
-    free(listed);
     return rc;
 }

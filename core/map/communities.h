@@ -6,8 +6,11 @@
 
 #include "core/map/problem.h"
 
-/* Returns 1 with a mapping that packs the communities, 0 if the traffic has none, or -1. The order
- * of the ranks inside a community is left to the caller. */
-int map_communities(const struct map_problem *problem, int32_t *slot, struct error *err);
+/* Where whole communities do not fit the hosts well, the tightest groups inside them often do. */
+enum grain { WHOLE_COMMUNITIES, FRAGMENTS };
+
+/* Returns 1 with a mapping that packs the communities, 0 if the traffic has none, or -1. */
+int map_communities(const struct map_problem *problem, enum grain grain, int32_t *slot,
+                    struct error *err);
 
 #endif

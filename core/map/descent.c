@@ -15,7 +15,7 @@
 /* In sweeps over a small graph. Each further strong round doubles it, up to a limit that keeps the
  * population's memory within reason. */
 static const double WORK[] = {
-    [EFFORT_FAST] = 600, [EFFORT_DEFAULT] = 4800, [EFFORT_STRONG] = 72000};
+    [EFFORT_FAST] = 400, [EFFORT_DEFAULT] = 4800, [EFFORT_STRONG] = 72000};
 enum { MOST_DOUBLINGS = 3 };
 
 /* Graphs with more pairs get less work for each, so that time grows more slowly than they do. */
@@ -29,7 +29,7 @@ enum { FEW_PAIRS = 100, DENSE_FROM = 128 };
 enum { PASS_SWEEPS = 45, MANY_PASSES = 10 };
 
 /* With slots to spare there are more starts to make, and sizes that float make each pass dearer. */
-#define SPARE_WORK_SHARE 0.5
+#define SPARE_WORK_SHARE 0.35
 
 /* For parts of at least LARGE_PART vertices. A pass with branching and flows costs about as much as
  * one of a hundred sweeps without. */

@@ -148,6 +148,15 @@ class BestAnswer(MapCase):
                 sizes += [b - a for a, b in itertools.pairwise(ends)]
             self.assert_rings_stay_whole(draw, sizes, 16, 32)
 
+    def test_tensor_groups_that_do_not_divide_a_host(self):
+        """By hand, two hosts take whole stages of the pipeline, and the third stays empty."""
+        shape = "--tensor", 6, "--data", 10, "--pipeline", 3
+        graph = self.mapctl("pattern", "training", *shape, "--format", "edgelist").stdout
+        machine = "--hierarchy", "3:2:64"
+        by_hand = self.write("hand", "".join(f"{v // 60 * 64 + v % 60}\n" for v in range(180)))
+        scores = self.mapctl("eval", *machine, "--mapping", by_hand, "--format=json", stdin=graph)
+        self.assertLessEqual(self.cost(graph, *machine), json.loads(scores.stdout)["cost"])
+
     def test_large_groups_that_fill_every_host(self):
         for hosts, cores, least, most in (64, 64, 15, 30), (24, 128, 20, 70), (20, 56, 5, 40):
             draw, sizes = random.Random(hosts), []

@@ -84,16 +84,23 @@ static bool find_kinds(struct step *step) {
     return ok;
 }
 
+static bool items_are_the_ranks(const struct step *step, int32_t n) {
+    for (int32_t v = 0; v < n; v++)
+        if (step->item_of[v] != v) return false;
+    return step->count == n;
+}
+
 /* Groups the items, and moves each with its ranks to its position. */
 static int regroup(const struct step *step, const struct graph *graph, bool quick, int32_t *slot,
                    struct error *err) {
     int32_t *order = array_new(step->count, sizeof *order);
     int32_t *shift = array_new(step->count, sizeof *shift);
     struct graph between = {0};
-    const struct grouping grouping = {&between,    step->groups, step->kinds,
-                                      step->first, step->kind,   quick};
-    int rc = order && shift ? graph_quotient(graph, step->item_of, step->count, &between, err)
-                            : error_memory(err);
+    const bool of_ranks = items_are_the_ranks(step, graph->n);
+    const struct grouping grouping = {
+        of_ranks ? graph : &between, step->groups, step->kinds, step->first, step->kind, quick};
+    int rc = order && shift ? 0 : error_memory(err);
+    if (rc == 0 && !of_ranks) rc = graph_quotient(graph, step->item_of, step->count, &between, err);
     if (rc == 0) rc = group_items(&grouping, order, err);
     for (int32_t s = 0; s < step->count && rc == 0; s++)
         shift[order[s]] = step->items[s].first_slot - step->items[order[s]].first_slot;
