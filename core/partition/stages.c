@@ -31,11 +31,16 @@ static const struct stage {
     [EFFORT_STRONG] = {16, 40, .branching = 0.7, .flows = 0.5},
 };
 
+/* A single border leaves fewer layouts to try, and its corridor would be deep. The default's tries
+ * and flows would take a third longer there, for much the same cut. */
+static const struct stage default_bisection = {4, 20, .branching = 0.5, .flows = 0.1};
+
 bool run_stage(struct stages *stages, enum effort effort, int growth) {
     const struct partition_problem *problem = stages->problem;
     const struct cut_graph *graph = &stages->instance.graph;
     const double size = (double)graph->n + graph->start[graph->n];
     struct stage stage = efforts[effort];
+    if (effort == EFFORT_DEFAULT && problem->parts == 2) stage = default_bisection;
     if (stages->instance.bounds.volume_weight) {
         /* Nets shrink more slowly than graphs do, so coarse levels are dearer. */
         stage.branching /= 2;

@@ -1,6 +1,7 @@
 """Seeded properties of the default search: what it must never lose to, on jobs of many kinds."""
 
 import itertools
+import json
 import math
 import os
 import random
@@ -150,8 +151,10 @@ class BestAnswer(MapCase):
 
     def test_tensor_groups_that_do_not_divide_a_host(self):
         """By hand, two hosts take whole stages of the pipeline, and the third stays empty."""
-        shape = "--tensor", 6, "--data", 10, "--pipeline", 3
-        graph = self.mapctl("pattern", "training", *shape, "--format", "edgelist").stdout
+        edges = [(v, v // 6 * 6 + (v + 1) % 6, 1000) for v in range(180)]
+        edges += [(v, v // 60 * 60 + (v + 6) % 60, 200) for v in range(180)]
+        edges += [(v, v + 60, 30) for v in range(120)]
+        graph = "".join(f"{u} {v} {weight}\n" for u, v, weight in edges)
         machine = "--hierarchy", "3:2:64"
         by_hand = self.write("hand", "".join(f"{v // 60 * 64 + v % 60}\n" for v in range(180)))
         scores = self.mapctl("eval", *machine, "--mapping", by_hand, "--format=json", stdin=graph)
