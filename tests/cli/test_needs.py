@@ -51,6 +51,22 @@ class Needs(MapCase):
         cost, default = printed_costs(done)
         self.assertLess(cost, default / 10)
 
+    def test_packings_with_next_to_no_room(self):
+        needs = "--need=0-102:cores=3", "--need=103-185:cores=6", "--need=186-291:cores=2"
+        table = read_table(self.map(path(292), "--hierarchy", "16:2:32", *needs).stdout)
+        self.assert_apart(table)
+        self.assertEqual([len(row.cores) for row in table], [3] * 103 + [6] * 83 + [2] * 106)
+
+        host = "pack:2 [numa(memory=64000000000)] core:16 pu:1"
+        needs = "0-50:memory=30GB", "51-153:memory=1GB", "154-251:cores=3,memory=4GB"
+        options = [f"--need={need}" for need in needs]
+        table = read_table(self.map(path(252), "--topology", host, "--nodes=16", *options).stdout)
+        self.assert_apart(table)
+        memory = Counter()
+        for row, gigabytes in zip(table, [30] * 51 + [1] * 103 + [4] * 98, strict=True):
+            memory[row.host] += gigabytes
+        self.assertLessEqual(max(memory.values()), 128)
+
     def test_the_rest_is_mapped_as_well_as_without_needs(self):
         machine = "--hierarchy", "2:2:4:16", "--hosts", "a,b,c,d"
         free = printed_costs(self.map(grid(16), *machine))[0]

@@ -137,10 +137,9 @@ static int try_to_pack(struct packing *packing, struct error *err) {
     int32_t *scratch = array_new(packing->ranks, sizeof *scratch);
     int rc = in_order && by_size && scratch ? 1 : error_memory(err);
     const enum outcome outcome = rc > 0 ? pack(packing, in_order, by_size, scratch) : PACKED;
-    if (outcome != PACKED) {
-        refuse_packing(packing, outcome == IMPOSSIBLE, err);
-        rc = 0;
-    }
+    if (outcome == IMPOSSIBLE) rc = 0;
+    if (outcome == UNDECIDED) rc = fill_by_rebalancing(packing, err);
+    if (rc == 0) refuse_packing(packing, outcome == IMPOSSIBLE, err);
     free(in_order);
     free(by_size);
     free(scratch);

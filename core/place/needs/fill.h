@@ -12,6 +12,9 @@ bool fill_in_order(struct packing *packing, const int32_t *hosts);
  */
 bool fill_as_wanted(struct packing *packing, const int32_t *wanted);
 
+/* For tight packings that no greedy way finds. Returns 1 if all fit, 0 if not, or -1. */
+int fill_by_rebalancing(struct packing *packing, struct error *err);
+
 /* Packs the ranks in the default order, if need be on shared cores, or refuses with the numbers
  * that clash. Free *out either way. */
 int fill_by_default(const struct machine *machine, const struct constraints *constraints,
