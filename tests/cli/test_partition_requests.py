@@ -52,6 +52,16 @@ class Machine(PartitionCase):
         strips = [v % 24 // 8 * 4 + v // 24 // 6 for v in range(576)]
         self.assertLessEqual(result["cost"], 1.02 * cost_of(GRID, strips))
 
+    def test_a_region_too_heavy_to_divide_by_itself(self):
+        """Eight of its vertices leave room in a cluster that only far, light ones can fill."""
+        arcs, weights = grid(50, 50), [12] * 360 + [1] * 2140
+        loads = "--vertex-weights", self.write("weights", rows(weights))
+        for request in ("-k", 64), ("--hierarchy", "4:2:8"):
+            parts = self.partition(edge_list(arcs), *request, *loads)["parts"]
+            most = max(loads_of(weights, parts).values())
+            self.assertLessEqual(most, most_allowed(sum(weights), 64, 3))
+            self.assertLess(cut_of(arcs, parts), len(arcs) / 3)
+
     def test_all_constraints_at_once(self):
         weights = [(1 + v % 3, 1 + v // 288) for v in range(576)]
         self.write("w", rows(f"{a} {b}" for a, b in weights))

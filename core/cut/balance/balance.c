@@ -12,6 +12,7 @@ enum {
     PASSES = 64,
     LEAST_WORK = 100000,
     EJECTIONS = 32,
+    FEW_VERTICES = 10, /* in a part. With more, repacking would only scatter them */
     /* An empty part or a stray piece counts for more than loads can ever miss their bounds by. */
     SHAPE_FAULT = 1000,
 };
@@ -33,7 +34,7 @@ static void allow_work(struct partition_state *state) {
 
 static bool has_unit_sizes(const struct cut_graph *graph) {
     for (int32_t v = 0; v < graph->n; v++)
-        if (graph->size[v] > 1) return false;
+        if (graph->size[v] > 1 && !vertex_is_fixed(graph, v)) return false;
     return graph->extra_kinds == 0;
 }
 
@@ -47,14 +48,14 @@ static bool move_and_swap(struct partition_state *state) {
     return state_total_fault(state) == 0 || balance_by_swaps(state, 0);
 }
 
-static void restore(struct partition_state *state, const int32_t *saved) {
-    for (int32_t v = 0; v < state->graph->n; v++)
-        if (state->part[v] != saved[v]) state_move(state, v, saved[v]);
+static bool is_bin_packing(const struct partition_state *state) {
+    return !state->bounds->connected && state->kinds == 1 &&
+           state->graph->n / state->bounds->parts < FEW_VERTICES;
 }
 
 /* Repacking is blind to traffic, so it goes on, and is kept, only while it halves the fault. */
 static bool repack(struct partition_state *state, int32_t *best, double *lowest) {
-    restore(state, best);
+    state_restore(state, best);
     while (*lowest > 0) {
         allow_work(state);
         if (!repack_pairs(state)) return false;
@@ -79,12 +80,15 @@ static bool escape(struct partition_state *state, int32_t *best) {
         lowest = fault_of(state);
         memcpy(best, state->part, bytes);
     }
-    if (!state->bounds->connected && state->kinds == 1 && !repack(state, best, &lowest))
-        return false;
-    if (lowest > 0 && !state->bounds->connected &&
+    if (is_bin_packing(state) && !repack(state, best, &lowest)) return false;
+    if (lowest > 0 && !state->bounds->connected && state->kinds == 1) {
+        state_restore(state, best);
+        if (!balance_by_size(state)) return false;
+    }
+    if (fault_of(state) > 0 && !state->bounds->connected &&
         !(pack_largest_first(state) && move_and_swap(state)))
         return false;
-    if (fault_of(state) > 0) restore(state, best);
+    if (fault_of(state) > 0) state_restore(state, best);
     return true;
 }
 

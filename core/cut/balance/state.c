@@ -90,3 +90,8 @@ bool state_keeps_pieces(struct partition_state *state, int32_t v, int32_t to) {
     state->work -= state->detours.arcs;
     return whole;
 }
+
+void state_restore(struct partition_state *state, const int32_t *saved) {
+    for (int32_t v = 0; v < state->graph->n; v++)
+        if (state->part[v] != saved[v]) state_move(state, v, saved[v]);
+}

@@ -32,6 +32,8 @@ bool state_list(struct partition_state *state);
 void state_close(struct partition_state *state);
 
 void state_move(struct partition_state *state, int32_t v, int32_t to);
+/* Moves every vertex to its part in `saved`. */
+void state_restore(struct partition_state *state, const int32_t *saved);
 
 /* How far p's load is below its upper bound, and above its lower one; negative if it breaks it. */
 static inline int64_t state_room(const struct partition_state *state, int32_t p, int32_t kind) {
@@ -87,6 +89,7 @@ bool balance_by_chains(struct partition_state *state);
 bool balance_by_swaps(struct partition_state *state, uint64_t seed);
 void eject_from_overloaded(struct partition_state *state, uint64_t seed);
 bool repack_pairs(struct partition_state *state);
+bool balance_by_size(struct partition_state *state);
 bool pack_largest_first(struct partition_state *state);
 
 #endif
