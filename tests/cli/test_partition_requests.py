@@ -54,12 +54,12 @@ class Machine(PartitionCase):
 
     def test_a_region_too_heavy_to_divide_by_itself(self):
         """Eight of its vertices leave room in a cluster that only far, light ones can fill."""
-        arcs, weights = grid(50, 50), [12] * 360 + [1] * 2140
+        arcs, weights = grid(80, 80), [12] * 920 + [1] * 5480
         loads = "--vertex-weights", self.write("weights", rows(weights))
-        for request in ("-k", 64), ("--hierarchy", "4:2:8"):
+        for request in ("-k", 160), ("--hierarchy", "10:2:8"):
             parts = self.partition(edge_list(arcs), *request, *loads)["parts"]
             most = max(loads_of(weights, parts).values())
-            self.assertLessEqual(most, most_allowed(sum(weights), 64, 3))
+            self.assertLessEqual(most, most_allowed(sum(weights), 160, 3))
             self.assertLess(cut_of(arcs, parts), len(arcs) / 3)
 
     def test_all_constraints_at_once(self):

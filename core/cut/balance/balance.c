@@ -12,7 +12,6 @@ enum {
     PASSES = 64,
     LEAST_WORK = 100000,
     EJECTIONS = 32,
-    FEW_VERTICES = 10, /* in a part. With more, repacking would only scatter them */
     /* An empty part or a stray piece counts for more than loads can ever miss their bounds by. */
     SHAPE_FAULT = 1000,
 };
@@ -48,48 +47,56 @@ static bool move_and_swap(struct partition_state *state) {
     return state_total_fault(state) == 0 || balance_by_swaps(state, 0);
 }
 
-static bool is_bin_packing(const struct partition_state *state) {
-    return !state->bounds->connected && state->kinds == 1 &&
-           state->graph->n / state->bounds->parts < FEW_VERTICES;
+/* The partition with the lowest fault so far. */
+struct record {
+    int32_t *part;
+    double fault;
+};
+
+static void set_record(const struct partition_state *state, struct record *best) {
+    best->fault = fault_of(state);
+    memcpy(best->part, state->part, state->graph->n * sizeof *best->part);
+}
+
+static bool eject(struct partition_state *state, struct record *best) {
+    allow_work(state);
+    for (uint64_t round = 1; round <= EJECTIONS && best->fault > 0 && state->work > 0; round++) {
+        eject_from_overloaded(state, round);
+        if (!balance_by_chains(state) || !balance_by_swaps(state, round)) return false;
+        if (fault_of(state) < best->fault) set_record(state, best);
+    }
+    return true;
 }
 
 /* Repacking is blind to traffic, so it goes on, and is kept, only while it halves the fault. */
-static bool repack(struct partition_state *state, int32_t *best, double *lowest) {
-    state_restore(state, best);
-    while (*lowest > 0) {
+static bool repack(struct partition_state *state, struct record *best) {
+    state_restore(state, best->part);
+    while (best->fault > 0) {
         allow_work(state);
         if (!repack_pairs(state)) return false;
-        if (fault_of(state) > *lowest / 2) break;
-        *lowest = fault_of(state);
-        memcpy(best, state->part, state->graph->n * sizeof *best);
+        if (fault_of(state) > best->fault / 2) break;
+        set_record(state, best);
     }
     return true;
 }
 
-/* Leaves the state with the lowest fault that it came through. A packing, which ruins the cost, is
- * kept only if it holds. */
-static bool escape(struct partition_state *state, int32_t *best) {
-    const size_t bytes = state->graph->n * sizeof *best;
-    double lowest = fault_of(state);
-    memcpy(best, state->part, bytes);
-    allow_work(state);
-    for (uint64_t round = 1; round <= EJECTIONS && lowest > 0 && state->work > 0; round++) {
-        eject_from_overloaded(state, round);
-        if (!balance_by_chains(state) || !balance_by_swaps(state, round)) return false;
-        if (fault_of(state) >= lowest) continue;
-        lowest = fault_of(state);
-        memcpy(best, state->part, bytes);
-    }
-    if (is_bin_packing(state) && !repack(state, best, &lowest)) return false;
-    if (lowest > 0 && !state->bounds->connected && state->kinds == 1) {
-        state_restore(state, best);
-        if (!balance_by_size(state)) return false;
-    }
-    if (fault_of(state) > 0 && !state->bounds->connected &&
-        !(pack_largest_first(state) && move_and_swap(state)))
-        return false;
-    if (fault_of(state) > 0) state_restore(state, best);
-    return true;
+/* These would break parts into pieces. The first and the last are kept only if they succeed. */
+static bool scatter(struct partition_state *state, struct record *best) {
+    state_restore(state, best->part);
+    if (state->kinds == 1 && !balance_by_size(state)) return false;
+    if (fault_of(state) > 0 && !repack(state, best)) return false;
+    return fault_of(state) == 0 || (pack_largest_first(state) && move_and_swap(state));
+}
+
+static bool escape(struct partition_state *state) {
+    struct record best = {.part = array_new(state->graph->n, sizeof *best.part)};
+    if (!best.part) return false;
+    set_record(state, &best);
+    bool ok = eject(state, &best);
+    if (ok && best.fault > 0 && !state->bounds->connected) ok = scatter(state, &best);
+    if (ok && fault_of(state) > 0) state_restore(state, best.part);
+    free(best.part);
+    return ok;
 }
 
 bool balance(const struct cut_graph *graph, const struct bounds *bounds, const float *price,
@@ -100,11 +107,7 @@ bool balance(const struct cut_graph *graph, const struct bounds *bounds, const f
     bool ok = state_open(&state, graph, bounds, part);
     state.price = price;
     if (ok && fault_of(&state) > 0) ok = state_list(&state) && move_and_swap(&state);
-    if (ok && fault_of(&state) > 0) {
-        int32_t *best = array_new(graph->n, sizeof *best);
-        ok = best && escape(&state, best);
-        free(best);
-    }
+    if (ok && fault_of(&state) > 0) ok = escape(&state);
     *fault = ok ? fault_of(&state) + SHAPE_FAULT * (double)strays : INFINITY;
     state_close(&state);
     return ok;

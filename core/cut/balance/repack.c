@@ -5,16 +5,17 @@
 #include "core/base/rng.h"
 #include "core/cut/balance/state.h"
 
-enum { FROM_EACH = 3, POOL = 2 * FROM_EACH };
+enum { FROM_EACH = 3, POOL = 2 * FROM_EACH, SETS = 1 << POOL, COUNT = -1 };
 
 struct pool {
     int count;
     int32_t vertex[POOL];
 };
 
-static int64_t excess_after(const struct partition_state *state, int32_t p, int64_t change) {
-    const int64_t room = state_room(state, p, 0) - change;
-    const int64_t surplus = state_surplus(state, p, 0) + change;
+static int64_t excess_after(const struct partition_state *state, int32_t p, int32_t kind,
+                            int64_t change) {
+    const int64_t room = state_room(state, p, kind) - change;
+    const int64_t surplus = state_surplus(state, p, kind) + change;
     return room < 0 ? -room : surplus < 0 ? -surplus : 0;
 }
 
@@ -30,34 +31,50 @@ static void pool_from(struct partition_state *state, int32_t p, struct rng *rng,
     state->work -= seen;
 }
 
-/* Tries every set of the pool's vertices that could change sides, each written as a bit mask. */
+/* A set of the pool's vertices that change sides is a bit mask. Sets gained[set] to what p gains by
+ * it of one kind of size, or with COUNT in vertices. */
+static void sum_sets(const struct partition_state *state, const struct pool *pool, int32_t p,
+                     int32_t kind, int64_t gained[SETS]) {
+    gained[0] = 0;
+    for (int i = 0; i < pool->count; i++) {
+        const int32_t v = pool->vertex[i];
+        const int64_t size = kind == COUNT ? 1 : vertex_size(state->graph, v, kind);
+        for (int others = 0; others < 1 << i; others++)
+            gained[others | 1 << i] = gained[others] + (state->part[v] == p ? -size : size);
+    }
+}
+
 static void share_anew(struct partition_state *state, int32_t p, int32_t q, struct rng *rng) {
     if (p == q) return;
     struct pool pool = {0};
     pool_from(state, p, rng, &pool);
     pool_from(state, q, rng, &pool);
-    int64_t gained[1 << POOL] = {0}; /* by p */
-    int32_t joined[1 << POOL] = {0};
-    int64_t least = excess_after(state, p, 0) + excess_after(state, q, 0);
+    const int sets = 1 << pool.count;
+    int64_t gained[SETS] = {0};
+    double excess[SETS] = {0};
+    for (int32_t kind = 0; kind < state->kinds; kind++) {
+        sum_sets(state, &pool, p, kind, gained);
+        for (int set = 0; set < sets; set++)
+            excess[set] += state->unit[kind] * (double)(excess_after(state, p, kind, gained[set]) +
+                                                        excess_after(state, q, kind, -gained[set]));
+    }
+    sum_sets(state, &pool, p, COUNT, gained);
     int chosen = 0, ties = 0;
-    for (int i = 0; i < pool.count; i++) {
-        const int sign = state->part[pool.vertex[i]] == p ? -1 : 1;
-        for (int others = 0; others < 1 << i; others++) {
-            const int set = others | 1 << i;
-            gained[set] = gained[others] + sign * state->graph->size[pool.vertex[i]];
-            joined[set] = joined[others] + sign;
-            const int64_t excess =
-                excess_after(state, p, gained[set]) + excess_after(state, q, -gained[set]);
-            const bool empties = joined[set] == -state->count[p] || joined[set] == state->count[q];
-            if (excess > least || (empties && state->bounds->filled)) continue;
-            if (excess < least) ties = 0;
-            least = excess;
-            if (rng_below(rng, ++ties) == 0) chosen = set;
-        }
+    for (int set = 1; set < sets; set++) {
+        const bool empties = gained[set] == -state->count[p] || gained[set] == state->count[q];
+        if (excess[set] > excess[chosen] || (empties && state->bounds->filled)) continue;
+        if (excess[set] < excess[chosen]) ties = 0;
+        if (rng_below(rng, ++ties) == 0) chosen = set;
     }
     for (int i = 0; i < pool.count; i++)
         if (chosen >> i & 1) state_move(state, pool.vertex[i], p + q - state->part[pool.vertex[i]]);
-    state->work -= 1 << pool.count;
+    state->work -= (int64_t)sets * state->kinds;
+}
+
+static bool has_room(const struct partition_state *state, int32_t p) {
+    for (int32_t kind = 0; kind < state->kinds; kind++)
+        if (state_room(state, p, kind) > 0) return true;
+    return false;
 }
 
 /* In each round, a part that breaks a bound meets one with room, and each meets a random third. */
@@ -68,11 +85,11 @@ bool repack_pairs(struct partition_state *state) {
     while (roomy && state->work > 0 && state_total_fault(state) > 0) {
         int32_t count = 0;
         for (int32_t p = 0; p < parts; p++)
-            if (state_room(state, p, 0) > 0) roomy[count++] = p;
+            if (has_room(state, p)) roomy[count++] = p;
         if (count == 0) break;
         state->work -= parts;
         for (int32_t p = 0; p < parts && state->work > 0; p++) {
-            if (excess_after(state, p, 0) == 0) continue;
+            if (state_fault(state, p) == 0) continue;
             const int32_t q = roomy[rng_below(&rng, count)];
             share_anew(state, p, rng_below(&rng, parts), &rng);
             share_anew(state, q, rng_below(&rng, parts), &rng);
