@@ -50,8 +50,11 @@ bool run_stage(struct stages *stages, enum effort effort, int growth) {
         const double fewer = stage.sweeps * cbrt((double)MANY_PARTS / problem->parts);
         stage.sweeps = (int)fmax(FEWEST_SWEEPS, fewer);
     }
+    /* A retry has its own growth, and without a solution each of its passes is slow. */
+    const bool retry = stages->round > 0 && stages->fault > 0;
+    const double more = retry ? 1 : fmax(1, SMALL / (OVERHEAD + size));
     const struct cut_request request = {
-        .work = (double)growth * stage.passes * stage.sweeps * fmax(1, SMALL / (OVERHEAD + size)),
+        .work = growth * more * stage.passes * stage.sweeps,
         .seed = rng_stream(problem->search.seed, stages->round++).state,
         .threads = problem->search.threads,
         .start = stages->started,

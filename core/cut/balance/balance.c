@@ -10,7 +10,7 @@
 enum {
     /* The work that a phase may do, in passes over the graph, and at least for a small graph. */
     PASSES = 64,
-    LEAST_WORK = 100000,
+    LEAST_WORK = 60000,
     EJECTIONS = 32,
     /* An empty part or a stray piece counts for more than loads can ever miss their bounds by. */
     SHAPE_FAULT = 1000,
