@@ -15,11 +15,11 @@
 /* In sweeps over a small graph. Each further strong round doubles it, up to a limit that keeps the
  * population's memory within reason. */
 static const double WORK[] = {
-    [EFFORT_FAST] = 400, [EFFORT_DEFAULT] = 4800, [EFFORT_STRONG] = 72000};
+    [EFFORT_FAST] = 520, [EFFORT_DEFAULT] = 5200, [EFFORT_STRONG] = 78000};
 enum { MOST_DOUBLINGS = 3 };
 
 /* Graphs with more pairs get less work for each, so that time grows more slowly than they do. */
-#define SMALL_PAIRS 8500.0
+#define SMALL_PAIRS 6000.0
 #define WORK_DECAY 0.7
 
 /* A full search of a graph this small takes a few milliseconds: there is nothing to save. */
