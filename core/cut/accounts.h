@@ -63,7 +63,7 @@ static inline void accounts_move(struct accounts *accounts, int32_t v, int32_t f
     accounts_update(accounts, to);
 }
 
-/* Sets the stiffness, and moves each price by `rate` of the way to the force that holds its part. */
+/* Sets the stiffness, and moves each price by `rate` of the way to the force on its part. */
 static inline void accounts_reprice(struct accounts *accounts, float stiffness, float rate) {
     accounts->stiffness = stiffness;
     accounts->stiffness_per_unit = stiffness / accounts->mean_size;
