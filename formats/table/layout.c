@@ -1,4 +1,5 @@
-/* Whether a table is an edge list or a matrix. Its header decides if it can, and else its shape. */
+/* Whether a table is an edge list or a matrix. A header that names two ends makes an edge list. Any
+ * other table is a matrix if it can be one, and else an edge list. */
 #include "formats/table/konect.h"
 
 /* From, to, weight and time are a convention. Only a header gives further columns a meaning. */
@@ -15,75 +16,86 @@ static bool counts_up(const struct table *table, struct span row, size_t column,
     return true;
 }
 
+/* Whether the header names vertices, as the rows do, and not the columns' roles. */
+static bool names_vertices(const struct table *table, const struct heading *heading) {
+    if (!table_holds_text(table, 0) || table_holds_text(table, 1)) return false;
+    for (size_t column = 0; column < heading->count; column++)
+        if (span_equal(heading->name[column], table_cell(table, table->first, 0))) return true;
+    return false;
+}
+
+/* Such as "weight" or "edge_id". A matrix's corner may have such a name too. */
+static bool has_roles(const struct table *table, const struct heading *heading) {
+    for (size_t column = table->rows < table->width; column < heading->count; column++)
+        if (heading->role[column] != NO_ROLE) return true;
+    return false;
+}
+
 static bool has_text_after_labels(const struct table *table) {
     for (size_t column = 1; column < SAMPLED_COLUMNS; column++)
         if (table_holds_text(table, column)) return true;
     return false;
 }
 
-/* What pandas writes above the columns of an edge list, if they have no names. */
-static bool has_pandas_numbers(const struct table *table) {
-    return table->width <= 1 + MAX_BARE_COLUMNS && counts_up(table, table->header, 1, 0);
+/* Whether it is near enough to a square, with the diagonal of 0 that traffic has, to be a matrix
+ * that lost some rows or columns. */
+static bool is_cut_matrix(const struct table *table) {
+    return !table->has_diagonal && table->rows > 1 && table->rows <= 2 * table->width;
 }
 
-/* By the names that the rows have, or by ids, as the header of a pivot table does. */
-static bool lists_vertices(const struct table *table, const struct heading *heading) {
-    if (!table->header.at || table_holds_text(table, 1)) return false;
-    if (cell_kind(heading_name(heading, 1)) == NUMBER)
-        return table_has_index(table) ? !has_pandas_numbers(table) : table->width > 3;
-    for (size_t column = 0; column < heading->count && table_holds_text(table, 0); column++)
-        if (span_equal(heading->name[column], table_cell(table, table->first, 0))) return true;
-    return false;
+/* A pivot table's header holds ids. But pandas also numbers columns that have no names, from 0. */
+static enum layout layout_under_numbers(const struct table *table) {
+    if (!table_has_index(table)) return table->width <= 3 ? EITHER : MATRIX;
+    const size_t columns = table->width - 1;
+    const bool unnamed = columns <= MAX_BARE_COLUMNS && counts_up(table, table->header, 1, 0);
+    if (!unnamed || table->rows <= columns || is_cut_matrix(table)) return MATRIX;
+    return table->request->any_matrix ? MATRIX : EDGES;
 }
 
-/* Such as "weight" or "time". The first name may be a matrix's corner. */
-static bool names_a_role(const struct table *table, const struct heading *heading) {
-    for (size_t column = table->rows < table->width; column < heading->count; column++)
-        if (heading->role[column] != NO_ROLE) return true;
-    return false;
+static enum layout layout_of_wide(const struct table *table) {
+    const size_t width = table->width;
+    const bool square = table->rows + table_has_index(table) == width;
+    if (square || is_cut_matrix(table) || table->ragged || table_holds_text(table, 0))
+        return MATRIX;
+    if (!table->header.at) {
+        if (width > MAX_BARE_COLUMNS || table->has_gaps || table->request->any_matrix)
+            return MATRIX;
+        const bool labels =
+            counts_up(table, table->first, 0, 0) || counts_up(table, table->first, 0, 1);
+        return labels && table->rows <= width + 1 ? MATRIX : EDGES;
+    }
+    const struct span last =
+        table_cell(table, table->header, table_filled(table, table->header) - 1);
+    if (width > MAX_UNKNOWN_COLUMNS || (table->rows < width && is_digit(last.end[-1])))
+        return MATRIX;
+    return table->request->any_matrix || table->rows + 1 == width ? EITHER : EDGES;
 }
 
-/* Apart from its labels, and the rows that a pivot table leaves out. Or nearly so, with the
- * diagonal of 0 that traffic has: that is a matrix which lost rows or columns, and its reader will
- * say so. */
-static bool is_square(const struct table *table) {
-    const size_t rows = table->rows, width = table->width;
-    const bool numbered =
-        counts_up(table, table->first, 0, 0) || counts_up(table, table->first, 0, 1);
-    if (table_has_index(table) ? rows < width : rows == width || (numbered && rows == width + 1))
-        return true;
-    return !table->has_diagonal && rows > 1 && rows <= 2 * width;
-}
-
+/* For a table of numbers, perhaps with labels, whose header says nothing of edges. */
 static enum layout layout_by_shape(const struct table *table) {
     const size_t rows = table->rows, width = table->width;
-    const bool any_shape = table->request->any_matrix;
-    const size_t filled = rows > width ? table_filled(table, table->first) : width;
-    /* Up to three columns are so usual for edges that both readers get their say. */
-    if (filled <= 3 && !table_has_index(table))
-        return !table->ragged && (rows <= width + 1 || any_shape) ? EITHER : EDGES;
-    const bool too_wide = filled > (table->header.at ? MAX_UNKNOWN_COLUMNS : MAX_BARE_COLUMNS);
-    const bool lacks_ends = table->ragged || table->has_gaps || table_holds_text(table, 0);
-    if (any_shape || too_wide || lacks_ends || is_square(table)) return MATRIX;
-    return table->header.at && rows + 1 == width ? EITHER : EDGES;
+    if (table_has_index(table) && rows < width) return MATRIX;
+    const bool padded = table_filled(table, table->first) <= 3 && rows > width;
+    if (width > 3 && !padded) return layout_of_wide(table);
+    const bool fits = !table->ragged && (rows <= width + 1 || table->request->any_matrix);
+    if (width == 1) return fits && (rows == 1 || table->request->any_matrix) ? MATRIX : UNKNOWN;
+    return fits ? EITHER : EDGES;
 }
 
 static enum layout layout_of(const struct table *table) {
     const struct graph_request *request = table->request;
     const struct heading heading = table_heading(table);
-    const bool has_ends = heading_has_ends(&heading);
-    if (!table->first.at) return has_ends ? NAMED_EDGES : UNKNOWN;
-    if (table->width == 1)
-        return !table_holds_text(table, 0) && (table->rows == 1 || request->any_matrix) ? MATRIX
-                                                                                        : UNKNOWN;
-    if (request->columns) return NAMED_EDGES;
-    if (lists_vertices(table, &heading)) return MATRIX;
-    /* A comment above a square table may be a sentence: "from row to column". */
     const bool square = table->width > 3 && table->rows == table->width;
-    if (has_ends && (table->header.at || !square)) return NAMED_EDGES;
+    if (!table->first.at) return heading_has_ends(&heading) ? NAMED_EDGES : UNKNOWN;
+    if (table->width == 1) return table_holds_text(table, 0) ? UNKNOWN : layout_by_shape(table);
+    if (request->columns) return NAMED_EDGES;
+    if (names_vertices(table, &heading)) return MATRIX;
+    if (heading_has_ends(&heading) && (table->header.at || !square)) return NAMED_EDGES;
     if (has_text_after_labels(table)) return EDGES;
-    if (table->header.at && table->has_diagonal && !request->any_matrix &&
-        names_a_role(table, &heading))
+    if (table->header.at && cell_kind(table_cell(table, table->header, 1)) == NUMBER)
+        return layout_under_numbers(table);
+    if (table->header.at && has_roles(table, &heading) && table->has_diagonal &&
+        !request->any_matrix)
         return EDGES;
     return layout_by_shape(table);
 }

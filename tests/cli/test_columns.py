@@ -127,6 +127,11 @@ class Roles(Reading):
                 "convert", self.write("a", content), "--weight", "none", saying="no columns"
             )
 
+    def test_gaps_in_an_ignored_column_make_no_matrix(self):
+        rows = "".join(f"{v},{v + 1},5,{'3' * (v % 2 == 0)}\n" for v in range(6))
+        pairs = self.read("rank,peer,volume,calls\n" + rows)[1]
+        self.assertEqual(pairs, {(v, v + 1): 5 for v in range(6)})
+
     def test_a_multigraph_adds_its_rows(self):
         text = table("u,v,key,length", "{u},{v},0,{w}") + " / 3,0,1,2"
         self.assertEqual(self.read(lines(text))[1], RING | {(0, 3): 2})

@@ -123,6 +123,7 @@ REFUSALS = [
     ("edgelist", " / ".join(["from to"] * 50 + ["0 1"]), [":41:", "start it with #"]),
     (None, "u,v / 0,1 / #N/A,2 / 2,3 / 3,4", [":3:", "'#N/A' is a name"]),
     (None, ",a,b,c,note / a,0,1,0,x / b,1,0,1,y / c,0,1,0,z", [":2:", "'x' is not a number"]),
+    (None, "V1,V2,V3,V4,V5,V6 / 4,1,2,0,0,1 / 1,7,3,0,2,0 / 2,3,9,1,0,0", ["3 rows, 6 columns"]),
     (None, "hello", [":1:", "known format"]),
 ]
 
