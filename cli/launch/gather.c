@@ -161,17 +161,19 @@ static void pass_on_warning(const char *printed, const struct notes *notes) {
 static int gather(void *notes, const struct allocation *job, bool gpus, struct description *out,
                   struct error *err) {
     if (!is_live(job)) return 0;
-    struct memory_file commands, printed = {0};
+    struct memory_file commands;
     int rc = memory_file_open(&commands) ? write_commands(commands.out, job, gpus, err) : 0;
     if (commands.out) fputs("wait\n", commands.out);
     rc = memory_file_close(&commands, rc, err);
-    if (rc == 0 && memory_file_open(&printed)) shell_ask(commands.text, printed.out);
-    rc = memory_file_close(&printed, rc, err);
-    if (rc == 0) rc = read_answers(printed.text, job, notes, out, err);
-    if (rc > 0 && gpus) pass_on_warning(printed.text, notes);
+    char *printed = NULL;
+    if (rc == 0) rc = shell_ask(commands.text, &printed, err);
+    if (rc == 0) {
+        rc = read_answers(printed, job, notes, out, err);
+        if (rc > 0 && gpus) pass_on_warning(printed, notes);
+    }
     out->gathered = rc > 0;
     free(commands.text);
-    free(printed.text);
+    free(printed);
     return rc;
 }
 

@@ -46,18 +46,18 @@ static int identify(const char *program, enum launcher_kind *kind, struct error 
     const struct family *known = family_by_program(program);
     *kind = known ? known->kind : LAUNCHER_OPEN_MPI;
     if (known) return 0;
-    struct memory_file command, answer = {0};
+    struct memory_file command;
     if (memory_file_open(&command)) {
         shell_write(command.out, program);
         fputs(" --version", command.out);
     }
     int rc = memory_file_close(&command, 0, err);
-    if (rc == 0 && memory_file_open(&answer)) shell_ask(command.text, answer.out);
-    rc = memory_file_close(&answer, rc, err);
+    char *answer = NULL;
+    if (rc == 0) rc = shell_ask(command.text, &answer, err);
     for (size_t i = 0; rc == 0 && !known && i < COUNT_OF(families); i++)
-        if (families[i].sign && strstr(answer.text, families[i].sign)) known = &families[i];
+        if (families[i].sign && strstr(answer, families[i].sign)) known = &families[i];
     free(command.text);
-    free(answer.text);
+    free(answer);
     if (known) *kind = known->kind;
     if (rc < 0 || known || is_launcher(program)) return rc;
     return error_usage(err, choices, "'%s' is no launcher that mapctl knows", program);

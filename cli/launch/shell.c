@@ -54,7 +54,7 @@ static bool spawn_into(const char *command, int pipe_end, pid_t *child) {
     return started;
 }
 
-void shell_ask(const char *command, FILE *out) {
+static void copy_output(const char *command, FILE *out) {
     int ends[2];
     pid_t child;
     if (pipe2(ends, O_CLOEXEC) < 0) return;
@@ -65,6 +65,14 @@ void shell_ask(const char *command, FILE *out) {
         fwrite(block, 1, (size_t)size, out);
     close(ends[0]);
     if (started) waitpid(child, NULL, 0);
+}
+
+int shell_ask(const char *command, char **answer, struct error *err) {
+    struct memory_file printed;
+    if (memory_file_open(&printed)) copy_output(command, printed.out);
+    const int rc = memory_file_close(&printed, 0, err);
+    *answer = printed.text;
+    return rc;
 }
 
 void own_program(char path[PATH_MAX]) {

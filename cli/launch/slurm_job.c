@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "cli/launch/memory_file.h"
 #include "cli/launch/shell.h"
 #include "core/base/memory.h"
 #include "formats/machine/hostlist.h"
@@ -97,13 +96,12 @@ static int read_counts(struct span text, struct counting *counting, struct error
 
 int slurm_count_floating_gpus(const struct names *hosts, int32_t *counts, struct error *err) {
     if (!gpus_float()) return 0;
-    struct memory_file answer;
-    if (memory_file_open(&answer)) shell_ask("scontrol -d show job \"$SLURM_JOB_ID\"", answer.out);
-    int rc = memory_file_close(&answer, 0, err);
+    char *answer;
+    int rc = shell_ask("scontrol -d show job \"$SLURM_JOB_ID\"", &answer, err);
     struct counting counting = {.hosts = hosts};
     counting.counts = counts;
-    if (rc == 0) rc = read_counts(span_of(answer.text), &counting, err);
-    free(answer.text);
+    if (rc == 0) rc = read_counts(span_of(answer), &counting, err);
+    free(answer);
     return rc;
 }
 

@@ -134,7 +134,7 @@ static bool adopt_parameter(const char *answer, const char *name) {
 static int adopt_variable_list(const struct launch *launch, struct error *err) {
     char program[PATH_MAX];
     snprintf(program, sizeof program, "%s", launch->words[0]);
-    struct memory_file command, answer = {0};
+    struct memory_file command;
     if (memory_file_open(&command)) {
         if (strchr(program, '/')) {
             fputs("set --", command.out);
@@ -144,13 +144,13 @@ static int adopt_variable_list(const struct launch *launch, struct error *err) {
         fputs("ompi_info --parsable --param mca base --level 3", command.out);
     }
     int rc = memory_file_close(&command, 0, err);
-    if (rc == 0 && memory_file_open(&answer)) shell_ask(command.text, answer.out);
-    rc = memory_file_close(&answer, rc, err);
-    if (rc == 0 && !(adopt_parameter(answer.text, "mca_base_env_list") &&
-                     adopt_parameter(answer.text, "mca_base_env_list_delimiter")))
+    char *answer = NULL;
+    if (rc == 0) rc = shell_ask(command.text, &answer, err);
+    if (rc == 0 && !(adopt_parameter(answer, "mca_base_env_list") &&
+                     adopt_parameter(answer, "mca_base_env_list_delimiter")))
         rc = error_memory(err);
     free(command.text);
-    free(answer.text);
+    free(answer);
     return rc;
 }
 
