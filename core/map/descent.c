@@ -63,8 +63,7 @@ struct levels {
     bool *changed;          /* by parent: it holds a vertex that the start has elsewhere */
     double work;
     int threads;                /* for each parent */
-    bool leading;               /* the first parent is being cut ahead of the others */
-    struct fingerprint settled; /* its own, if the probe left it as it was */
+    struct fingerprint settled; /* of the first parent, if the probe left it as it was */
 };
 
 bool descent_open(struct descent *descent, const struct map_problem *problem) {
@@ -149,14 +148,14 @@ static struct fingerprint fingerprint_of(const struct cut_graph *graph, const st
 }
 
 /* The tiles of a regular job are all alike, so the verdict on the first holds for the rest. */
-static bool probe_parent(struct levels *job, const struct cut_graph *graph,
+static bool probe_parent(struct levels *job, int32_t parent, const struct cut_graph *graph,
                          const struct bounds *bounds, struct cut_request request, int32_t *part,
                          bool *settled) {
     const struct fingerprint own = fingerprint_of(graph, bounds, part), *first = &job->settled;
     *settled = own.vertices == first->vertices && own.arcs == first->arcs &&
                own.weight == first->weight && own.parts == first->parts && own.cut == first->cut;
     if (!*settled && !probe_cut(graph, bounds, request, part, settled)) return false;
-    if (*settled && job->leading) job->settled = own;
+    if (*settled && parent == 0) job->settled = own;
     return true;
 }
 
@@ -176,7 +175,7 @@ static bool search_parts(struct levels *job, const struct cut_graph *graph, int3
     if (sized) keep_slack_back(job, cut_graph_size(graph), parts);
     if (!sized && !across && descent->probes && !job->changed[parent]) {
         bool settled;
-        if (!probe_parent(job, graph, bounds, request, part, &settled)) return false;
+        if (!probe_parent(job, parent, graph, bounds, request, part, &settled)) return false;
         if (job->above < 0 && descent->problem->settled) *descent->problem->settled = settled;
         if (settled) return true;
     }
@@ -282,9 +281,7 @@ static bool cut_level(struct levels *job) {
     job->work = step > 0 ? job->descent->work * step / highest_step(tree) : 0;
     job->settled = (struct fingerprint){0};
     job->threads = threads;
-    job->leading = has_leader(job);
-    bool ok = !job->leading || cut_parent(job, 0);
-    job->leading = false;
+    bool ok = !has_leader(job) || cut_parent(job, 0);
     job->threads = outer > 1 ? threads / outer : threads;
     ok = ok && parallel_for(outer > 0 ? outer : 1, parents, cut_follower, job);
     members_free(&members);

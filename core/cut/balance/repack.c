@@ -12,13 +12,6 @@ struct pool {
     int32_t vertex[POOL];
 };
 
-static int64_t excess_after(const struct partition_state *state, int32_t p, int32_t kind,
-                            int64_t change) {
-    const int64_t room = state_room(state, p, kind) - change;
-    const int64_t surplus = state_surplus(state, p, kind) + change;
-    return room < 0 ? -room : surplus < 0 ? -surplus : 0;
-}
-
 /* Adds a random sample of p's vertices. */
 static void pool_from(struct partition_state *state, int32_t p, struct rng *rng,
                       struct pool *pool) {
@@ -55,8 +48,9 @@ static void share_anew(struct partition_state *state, int32_t p, int32_t q, stru
     for (int32_t kind = 0; kind < state->kinds; kind++) {
         sum_sets(state, &pool, p, kind, gained);
         for (int set = 0; set < sets; set++)
-            excess[set] += state->unit[kind] * (double)(excess_after(state, p, kind, gained[set]) +
-                                                        excess_after(state, q, kind, -gained[set]));
+            excess[set] +=
+                state->unit[kind] * (double)(state_excess_after(state, p, kind, gained[set]) +
+                                             state_excess_after(state, q, kind, -gained[set]));
     }
     sum_sets(state, &pool, p, COUNT, gained);
     int chosen = 0, ties = 0;

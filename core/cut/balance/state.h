@@ -46,6 +46,15 @@ static inline int64_t state_surplus(const struct partition_state *state, int32_t
     return state->load[at] - state->least[at];
 }
 
+/* How far p's load would be outside its bounds after a change. */
+static inline int64_t state_excess_after(const struct partition_state *state, int32_t p,
+                                         int32_t kind, int64_t change) {
+    const int64_t room = state_room(state, p, kind) - change;
+    const int64_t surplus = state_surplus(state, p, kind) + change;
+    const int64_t nearest = room < surplus ? room : surplus;
+    return nearest < 0 ? -nearest : 0;
+}
+
 /* The squares of p's distances from its bounds, each as a fraction of its kind's total, once `in`
  * has joined it and `out` has left; either may be NO_VERTEX. Squares favour spreading an excess
  * that cannot be removed, which often brings it to a part that can pass it on. */
@@ -55,10 +64,8 @@ static inline double state_fault_after(const struct partition_state *state, int3
     for (int32_t kind = 0; kind < state->kinds; kind++) {
         int64_t change = in == NO_VERTEX ? 0 : vertex_size(state->graph, in, kind);
         if (out != NO_VERTEX) change -= vertex_size(state->graph, out, kind);
-        const int64_t room = state_room(state, p, kind) - change;
-        const int64_t surplus = state_surplus(state, p, kind) + change;
-        const int64_t nearest = room < surplus ? room : surplus;
-        const double fraction = nearest < 0 ? (double)nearest * state->unit[kind] : 0;
+        const double fraction =
+            (double)state_excess_after(state, p, kind, change) * state->unit[kind];
         fault += fraction * fraction;
     }
     return fault;
